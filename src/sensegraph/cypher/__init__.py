@@ -1,0 +1,1 @@
+"""The graph model, its queries, and the two stores that run them."""

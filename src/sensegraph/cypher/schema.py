@@ -1,0 +1,103 @@
+"""The graph model. docs/cypher.md describes it for users."""
+
+from dataclasses import dataclass, field
+
+FORMAT_VERSION = 1
+
+# A hash of a row as sensegraph wrote it. A node or edge without one is the user's.
+STAMP = "wsd_stamp"
+
+
+@dataclass(frozen=True)
+class Table:
+    """A node label, keyed by its first property, or a type of edge between two labels.
+
+    In a DataFrame, an edge has its ends' keys in the columns `start` and `end`.
+    """
+
+    name: str
+    properties: dict[str, str] = field(default_factory=dict)
+    ends: tuple[str, str] | None = None
+
+    @property
+    def key(self) -> str:
+        return next(iter(self.properties))
+
+    @property
+    def end_keys(self) -> list[str]:
+        return [TABLES[label].key for label in self.ends or ()]
+
+    @property
+    def columns(self) -> list[str]:
+        return [*(("start", "end") if self.ends else ()), *self.properties]
+
+    @property
+    def types(self) -> dict[str, str]:
+        """The type of every column, the stamp included."""
+        return dict.fromkeys(self.columns, "STRING") | self.properties | {STAMP: "INT64"}
+
+
+POINTERS = (
+    "HYPERNYM",
+    "INSTANCE_OF",
+    "MEMBER_OF",
+    "PART_OF",
+    "SUBSTANCE_OF",
+    "ENTAILS",
+    "CAUSES",
+    "TOPIC",
+    "REGION",
+    "USAGE",
+    "PARTICIPLE",
+    "PERTAINYM",
+    "ALSO_SEE",
+    "ANTONYM",
+    "SIMILAR_TO",
+    "VERB_GROUP",
+    "DERIVATION",
+    "ATTRIBUTE",
+)
+HYPERNYMS = ("HYPERNYM", "INSTANCE_OF")
+HOLONYMS = ("MEMBER_OF", "PART_OF", "SUBSTANCE_OF")
+
+
+def _strings(*names: str) -> dict[str, str]:
+    return dict.fromkeys(names, "STRING")
+
+
+_SENSE_KEYS = _strings("start_key", "end_key")
+
+TABLES = {
+    table.name: table
+    for table in (
+        Table("Word", _strings("text")),
+        Table("Inflection", _strings("text")),
+        Table("Concept", _strings("text")),
+        Table(
+            "Synset",
+            _strings("id", "name", "pos", "gloss") | {"examples": "STRING[]", "lexname": "STRING"},
+        ),
+        Table(
+            "HAS_SENSE",
+            _strings("key", "form") | {"number": "INT64", "count": "INT64"},
+            ("Word", "Synset"),
+        ),
+        Table("FORM_OF", _strings("pos"), ("Inflection", "Word")),
+        *(Table(name, ends=("Synset", "Synset")) for name in POINTERS),
+        Table(
+            "ASSERTS",
+            _strings("id", "relation", "source", "start_pos", "end_pos")
+            | _SENSE_KEYS
+            | {"weight": "DOUBLE", "negated": "BOOLEAN"},
+            ("Concept", "Concept"),
+        ),
+        Table(
+            "COMMONSENSE",
+            _strings("relation", "assertion", "method", "source")
+            | _SENSE_KEYS
+            | {"confidence": "DOUBLE", "exact": "BOOLEAN"},
+            ("Synset", "Synset"),
+        ),
+        Table("MEANS", {"count": "INT64"}, ("Concept", "Synset")),
+    )
+}

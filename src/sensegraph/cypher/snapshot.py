@@ -1,0 +1,86 @@
+"""Reading `Knowledge` out of the graph, in an order that is the same for every store."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sensegraph.cypher.schema import POINTERS, TABLES
+from sensegraph.cypher.store import Session
+from sensegraph.knowledge import Knowledge, Links, Pointers
+from sensegraph.lexicon import LEXNAMES, POS, Lexicon
+from sensegraph.relations import USER
+
+
+def read_knowledge(session: Session) -> Knowledge:
+    """Rows that users made by hand may lack properties, which get defaults here."""
+    lexicon = _lexicon(session)
+    edges = pd.concat(
+        session.read(TABLES[name]).assign(type=number) for number, name in enumerate(POINTERS)
+    )
+    edges = _numbered(edges, lexicon).sort_values(["type", "start", "end"])
+    links = session.read(TABLES["COMMONSENSE"], ["start", "end", "confidence", "exact", "source"])
+    links = _numbered(links, lexicon).assign(
+        confidence=lambda links: links["confidence"].astype(float).fillna(1.0),
+        exact=lambda links: links["exact"].astype("boolean").fillna(True),
+        own=lambda links: links["source"].fillna(USER) == USER,
+    )
+    links = links.sort_values(["start", "end", "confidence", "exact", "own"])
+    return Knowledge(
+        lexicon,
+        Pointers(edges[["start", "end"]].to_numpy(np.int32), edges["type"].to_numpy(np.int8)),
+        Links(
+            links[["start", "end"]].to_numpy(np.int32),
+            links["confidence"].to_numpy(np.float64),
+            links["exact"].to_numpy(bool),
+            links["own"].to_numpy(bool),
+        ),
+    )
+
+
+def places(values: pd.Series, among: list[str]) -> np.ndarray:
+    """Each value's index in the list, or -1."""
+    found = pc.index_in(pa.array(values, pa.large_string()), pa.array(among, pa.large_string()))
+    return np.asarray(found.fill_null(-1))
+
+
+def _numbered(edges: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
+    edges = edges.assign(**{end: places(edges[end], lexicon.synset_ids) for end in ("start", "end")})
+    return edges[(edges["start"] != edges["end"]) & (edges["start"] >= 0) & (edges["end"] >= 0)]
+
+
+def _lexicon(session: Session) -> Lexicon:
+    synsets = session.read(TABLES["Synset"], ["id", "name", "pos", "gloss", "lexname"])
+    synsets = synsets.dropna(subset="id").sort_values("id")
+    ids = synsets["id"].tolist()
+
+    senses = session.read(TABLES["HAS_SENSE"]).dropna(subset=["start", "end", "key"])
+    senses["word"] = senses["start"].str.lower().str.replace("_", " ")
+    senses["synset"] = places(senses["end"], ids)
+    senses["pos"] = places(synsets["pos"], list(POS))[senses["synset"]]
+    senses = senses[senses["pos"] >= 0].sort_values(["word", "pos", "number", "key"])
+    words = senses["word"].drop_duplicates().tolist()
+    entries = 4 * places(senses["word"], words) + senses["pos"].to_numpy()
+    forms = senses["form"].fillna("")
+
+    irregular: dict[str, list[int]] = {}
+    inflections = session.read(TABLES["FORM_OF"]).dropna().sort_values(["start", "end", "pos"])
+    bases = places(inflections["end"], words), places(inflections["pos"], list(POS))
+    for form, word, pos in zip(inflections["start"], *bases, strict=True):
+        if word >= 0 and pos >= 0:
+            irregular.setdefault(form, []).append(int(4 * word + pos))
+
+    lexnames = places(synsets["lexname"], LEXNAMES)
+    return Lexicon(
+        synset_ids=ids,
+        names=synsets["name"].fillna(synsets["id"]).tolist(),
+        glosses=synsets["gloss"].fillna("").tolist(),
+        lexnames=np.where(lexnames < 0, LEXNAMES.index("noun.Tops"), lexnames).astype(np.int8),
+        keys=senses["key"].tolist(),
+        synsets=senses["synset"].to_numpy(np.int32),
+        counts=senses["count"].fillna(0).to_numpy(np.int32),
+        proper=(forms != forms.str.lower()).to_numpy(bool),
+        words=words,
+        first_sense=np.searchsorted(entries, np.arange(4 * len(words) + 1)).astype(np.int32),
+        irregular=irregular,
+    )

@@ -1,0 +1,136 @@
+"""What the rest of the package needs from a graph database."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from functools import cache
+from importlib import resources
+from string import Template
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from sensegraph.cypher.schema import FORMAT_VERSION, Table
+from sensegraph.errors import SensegraphError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+NOT_LOADED = "No graph is loaded yet. Run `wsd load` first."
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    """What a graph was built from. It is stored in the graph."""
+
+    format: int = FORMAT_VERSION
+    wordnet: str = "3.0"
+    conceptnet: str = "4"
+    # The options of the last linking, and whether its edges still fit the assertions.
+    linking: dict[str, Any] | None = None
+    linked: bool = False
+
+
+class Session(ABC):
+    """An open database. Frames of rows have the columns of their `Table`, and a stamp."""
+
+    dialect: str
+
+    @abstractmethod
+    def frame(self, query: str, **parameters: Any) -> pd.DataFrame:
+        """Run one of our own queries."""
+
+    @abstractmethod
+    def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+        """Run a user's query. Nodes, edges and paths come back as plain dictionaries."""
+
+    @abstractmethod
+    def insert(self, table: Table, rows: pd.DataFrame) -> None: ...
+
+    @abstractmethod
+    def update(self, table: Table, nodes: pd.DataFrame) -> None: ...
+
+    @abstractmethod
+    def delete(self, table: Table, rows: pd.DataFrame) -> None:
+        """Delete rows that `stamps` gave, except nodes that still have an edge."""
+
+    @abstractmethod
+    def stamps(self, table: Table) -> pd.DataFrame:
+        """Each row's stamp (0 if it is the user's), its key if it is a node, and `annotated`:
+        whether the user has added anything to it."""
+
+    @abstractmethod
+    def pattern(self, table: Table) -> str:
+        """A MATCH pattern that binds `x` to each row, and `a` and `b` to an edge's ends."""
+
+    @abstractmethod
+    def manifest_text(self) -> str | None: ...
+
+    @abstractmethod
+    def save(self, manifest: Manifest) -> None: ...
+
+    def read(self, table: Table, columns: Iterable[str] = (), where: str = "true") -> pd.DataFrame:
+        names = list(columns) or table.columns
+        values = {name: f"x.`{name}`" for name in names}
+        if table.ends:
+            start, end = table.end_keys
+            values |= {"start": f"a.`{start}`", "end": f"b.`{end}`"}
+        returned = ", ".join(f"{values[name]} AS `{name}`" for name in names)
+        rows = self.frame(f"MATCH {self.pattern(table)} WHERE {where} RETURN {returned}")
+        return rows.astype({name: "str" for name in names if table.types[name] == "STRING"})
+
+    def count(self, table: Table) -> int:
+        return int(self.frame(f"MATCH {self.pattern(table)} RETURN count(x) AS n")["n"][0])
+
+    def manifest(self) -> Manifest | None:
+        if (text := self.manifest_text()) is None:
+            return None
+        if (version := msgspec.json.decode(text)["format"]) != FORMAT_VERSION:
+            raise SensegraphError(
+                f"The graph has format {version}, and this sensegraph reads format "
+                f"{FORMAT_VERSION}. Upgrade sensegraph; the graph has not been changed."
+            )
+        return msgspec.json.decode(text, type=Manifest)
+
+    def statement(self, name: str, **literals: object) -> str:
+        """The query in NAME.cypher, or in this store's own version of it.
+
+        `%name` marks what Cypher cannot take as a parameter, such as a path's length.
+        """
+        return _Statement(_source(name, self.dialect)).substitute(literals)
+
+
+class Store(ABC):
+    location: str
+    remote: bool
+
+    @abstractmethod
+    def fingerprint(self) -> str | None:
+        """Cheap, and different after a change to the graph. None if there is no whole graph."""
+
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[Session]:
+        """A read-only view of a whole graph."""
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[Session]:
+        """The only writer. No reader is shown a part of its work."""
+
+    @abstractmethod
+    def query(self, query: str, parameters: dict[str, Any], write: bool) -> list[dict[str, Any]]:
+        """Run a user's query."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class _Statement(Template):
+    delimiter = "%"
+
+
+@cache
+def _source(name: str, dialect: str) -> str:
+    folder = resources.files("sensegraph.cypher")
+    own = folder / f"{name}.{dialect}.cypher"
+    return (own if own.is_file() else folder / f"{name}.cypher").read_text("utf-8")

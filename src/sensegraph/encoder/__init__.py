@@ -1,0 +1,1 @@
+"""The small transformer that turns text into vectors."""

@@ -1,0 +1,95 @@
+"""Running the encoder on onnxruntime."""
+
+import os
+import shutil
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from sensegraph import disk, ragged
+from sensegraph.encoder.base import base_file
+
+_GRAPH_VERSION = 1
+_PIECES_PER_RUN = 384  # larger runs fall out of the processor's cache
+_In, _Out = TypeVar("_In"), TypeVar("_Out")
+
+
+class Encoder:
+    """The base encoder, with the arrays in the file `tuned` in place of its own."""
+
+    def __init__(self, cache: Path, tuned: Path | None = None) -> None:
+        name = "base" if tuned is None else f"tuned-{disk.checksum(tuned)}"
+        self.folder = cache / "encoders" / f"{name}-{_GRAPH_VERSION}"
+        try:
+            self._open()
+        except Exception:  # missing or damaged; neither library has an exception class for that
+            with disk.locked(self.folder / "lock"):
+                self._compile(tuned)
+            self._open()
+
+    def _open(self) -> None:
+        self.tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # whole runs on separate threads scale better
+        options.enable_mem_pattern = False  # it would keep a plan for every input shape
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(
+            self.folder / "model.onnx",
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # 5 times slower than the two steps
+        )
+
+    def _compile(self, tuned: Path | None) -> None:
+        from safetensors.numpy import load_file
+
+        from sensegraph.encoder import network
+
+        weights = load_file(base_file("model.safetensors")) | (load_file(tuned) if tuned else {})
+        with disk.replacing(self.folder / "tokenizer.json") as scratch:
+            shutil.copyfile(base_file("tokenizer.json"), scratch)
+        with disk.replacing(self.folder / "model.onnx") as scratch:
+            scratch.write_bytes(network.build(weights))
+
+    def encode(self, pieces: np.ndarray, kinds: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        """A vector for each piece, given texts of these lengths laid end to end."""
+        starts = ragged.offsets(lengths)
+        vectors = None
+        for length in np.unique(lengths).tolist():
+            positions = np.arange(length, dtype=np.int32)
+            places = starts[lengths == length, None] + positions
+            step = max(1, _PIECES_PER_RUN // length)
+            for run in (places[at : at + step] for at in range(0, len(places), step)):
+                feed = {"pieces": pieces[run], "kinds": kinds[run], "positions": positions}
+                (output,) = self._session.run(None, feed)
+                if vectors is None:
+                    vectors = np.empty((len(pieces), output.shape[-1]), np.float32)
+                vectors[run] = output
+        assert vectors is not None
+        return vectors
+
+
+def in_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
+    """`map` on every core, in order, reading only a few items ahead."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    threads = int(os.environ.get("WSD_THREADS") or min(cores or 1, 8))
+    pending: deque[Future[_Out]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            for item in items:
+                pending.append(pool.submit(work, item))
+                if len(pending) > 2 * threads:
+                    yield pending.popleft().result()
+        except Exception:
+            # A bad item must not cost the caller the results of the good ones before it.
+            yield from (future.result() for future in pending)
+            raise
+        yield from (future.result() for future in pending)

@@ -1,0 +1,95 @@
+"""One vector for each text, kept on disk by the text's hash so that none is encoded twice."""
+
+import zipfile
+from hashlib import blake2b
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from sensegraph import disk, progress, ragged
+from sensegraph.encoder.runtime import Encoder, in_threads
+from sensegraph.lexicon import Lexicon
+
+MAX_PIECES = 64
+_TEXTS_PER_TASK = 256
+_TEXTS_PER_FILE = 8192  # what an interrupted run loses at most
+_WORTH_KEEPING = 64
+
+
+def gloss_texts(lexicon: Lexicon, synsets: np.ndarray) -> list[str]:
+    return [f"{', '.join(lexicon.lemmas[s][:5])}: {lexicon.glosses[s]}" for s in synsets.tolist()]
+
+
+def text_pieces(tokenizer: Tokenizer, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The texts' pieces end to end, and their lengths. A long text keeps its start."""
+    encoded = (tokenizer.encode(text[: 16 * MAX_PIECES]).ids for text in texts)
+    ids = [ids[:-1][: MAX_PIECES - 1] + ids[-1:] for ids in encoded]
+    return np.fromiter(chain.from_iterable(ids), np.int32), np.array([len(each) for each in ids])
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Scale rows to length 1, in place. Rows of zeros stay."""
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-12
+    return vectors
+
+
+def embed(
+    encoder: Encoder, texts: list[str], label: str, kinds: np.ndarray | None = None
+) -> np.ndarray:
+    """The mean of each text's piece vectors, in half precision. There must be a text."""
+    kinds = np.zeros(len(texts), np.int32) if kinds is None else kinds.astype(np.int32)
+    digests = (
+        blake2b(f"{kind} {text}".encode(), digest_size=8).digest()
+        for kind, text in zip(kinds.tolist(), texts, strict=True)
+    )
+    keys, first, back = np.unique(
+        np.frombuffer(b"".join(digests), np.int64), return_index=True, return_inverse=True
+    )
+
+    def encode(wanted: np.ndarray) -> np.ndarray:
+        rows = first[wanted]
+        pieces, lengths = text_pieces(encoder.tokenizer, [texts[row] for row in rows])
+        vectors = encoder.encode(pieces, np.repeat(kinds[rows], lengths), lengths)
+        means = [part.mean(axis=0) for part in np.split(vectors, ragged.offsets(lengths)[1:])]
+        return np.array(means, np.float16)
+
+    folder = encoder.folder / "vectors"
+    with disk.locked(folder / "lock"):
+        places, vectors = _stored(folder, keys)
+        missing = np.setdiff1d(np.arange(len(keys)), np.concatenate([[], *places]))
+        # Only texts of equal length share a run, so like goes with like.
+        missing = missing[np.argsort([len(texts[row]) for row in first[missing]], kind="stable")]
+        with progress.bar(label, len(missing), "texts") as bar:
+            for wanted in _chunks(missing, _TEXTS_PER_FILE):
+                done = np.concatenate(list(in_threads(encode, _chunks(wanted, _TEXTS_PER_TASK))))
+                if len(wanted) >= _WORTH_KEEPING:
+                    with disk.replacing(folder / f"texts-{keys[wanted[0]]:x}.npz") as scratch:
+                        np.savez(scratch, keys=keys[wanted], vectors=done)
+                places.append(wanted)
+                vectors.append(done)
+                bar.update(len(wanted))
+    rows = np.empty(len(keys), np.int64)
+    rows[np.concatenate(places)] = np.arange(sum(map(len, places)))
+    return np.concatenate(vectors)[rows[back]]
+
+
+def _chunks(values: np.ndarray, size: int) -> list[np.ndarray]:
+    return [values[at : at + size] for at in range(0, len(values), size)]
+
+
+def _stored(folder: Path, keys: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """For each file, the places in `keys` (which is sorted) that it holds, and their vectors."""
+    places, vectors = [], []
+    for path in sorted(folder.glob("texts-*.npz")):
+        try:
+            with np.load(path) as file:
+                held = file["keys"]
+                at = np.searchsorted(keys, held).clip(max=len(keys) - 1)
+                if (found := keys[at] == held).any():
+                    vectors.append(file["vectors"][found])
+                    places.append(at[found])
+        except (zipfile.BadZipFile, ValueError, EOFError, KeyError):
+            path.unlink()  # damaged, so its texts are encoded again
+    return places, vectors

@@ -1,0 +1,61 @@
+"""What the methods need from the graph, as arrays that open without a database."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sensegraph.cypher.schema import POINTERS
+from sensegraph.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True)
+class Pointers:
+    """WordNet's edges. `ends` has a row of two synsets for each; `types` indexes `POINTERS`."""
+
+    ends: np.ndarray
+    types: np.ndarray
+
+    def of(self, names: Iterable[str]) -> np.ndarray:
+        return self.ends[np.isin(self.types, [POINTERS.index(name) for name in names])]
+
+
+@dataclass(frozen=True)
+class Links:
+    """The COMMONSENSE edges. `own` marks those from the user's assertions."""
+
+    ends: np.ndarray
+    confidence: np.ndarray
+    exact: np.ndarray
+    own: np.ndarray
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    lexicon: Lexicon
+    pointers: Pointers
+    links: Links
+
+    def matrix(self, ends: np.ndarray, weights: np.ndarray | None = None) -> csr_array:
+        """Synsets by synsets, with the summed weight of the edges from each row to each column."""
+        from scipy.sparse import csr_array
+
+        weights = np.ones(len(ends), np.float32) if weights is None else weights
+        size = len(self.lexicon.synset_ids)
+        return csr_array((weights, (ends[:, 0], ends[:, 1])), shape=(size, size))
+
+    def adjacency(self, ends: np.ndarray, weights: np.ndarray | None = None) -> csr_array:
+        """The same, ignoring direction."""
+        directed = self.matrix(ends, weights)
+        return (directed + directed.T).tocsr()
+
+
+def row_means(matrix: csr_array) -> csr_array:
+    """Rows scaled to sum to 1, so that a product with them averages over neighbours."""
+    return (matrix * (1 / np.maximum(matrix.sum(axis=1), 1e-9))[:, None]).tocsr()

@@ -1,0 +1,109 @@
+"""WordNet's words, senses and synsets as arrays, for look-up without a database."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sensegraph import ragged
+
+POS = "nvar"
+NOUN, VERB, ADJECTIVE, ADVERB = range(4)
+
+# In the order of WordNet's file numbers, as lexnames(5WN) lists them.
+LEXNAMES = """
+    adj.all adj.pert adv.all noun.Tops noun.act noun.animal noun.artifact noun.attribute noun.body
+    noun.cognition noun.communication noun.event noun.feeling noun.food noun.group noun.location
+    noun.motive noun.object noun.person noun.phenomenon noun.plant noun.possession noun.process
+    noun.quantity noun.relation noun.shape noun.state noun.substance noun.time verb.body
+    verb.change verb.cognition verb.communication verb.competition verb.consumption verb.contact
+    verb.creation verb.emotion verb.motion verb.perception verb.possession verb.social
+    verb.stative verb.weather adj.ppl
+""".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Synsets, senses and words are numbered by their place in these columns.
+
+    An *entry* is a word in one part of speech, numbered `4 * word + pos`. Senses are sorted by
+    entry and then by sense number, so an entry's senses, like a word's, are one range.
+    """
+
+    # By synset.
+    synset_ids: list[str]
+    names: list[str]
+    glosses: list[str]
+    lexnames: np.ndarray
+    # By sense.
+    keys: list[str]
+    synsets: np.ndarray
+    counts: np.ndarray
+    proper: np.ndarray
+    # Sorted, in lower case, with spaces between the parts of a multiword.
+    words: list[str]
+    # Entry e has the senses from first_sense[e] up to first_sense[e + 1].
+    first_sense: np.ndarray
+    irregular: dict[str, list[int]]
+
+    def word(self, text: str) -> int | None:
+        place = bisect_left(self.words, text)
+        return place if self.words[place : place + 1] == [text] else None
+
+    def entry(self, lemma: str, pos: int) -> int | None:
+        word = self.word(lemma.lower().replace("_", " "))
+        return None if word is None or not self.sizes[4 * word + pos] else 4 * word + pos
+
+    def sense(self, key: str) -> int | None:
+        """The sense with this key. Letter case is free, and `%3` may stand for `%5`."""
+        lemma, _, rest = key.lower().partition("%")
+        word = self.word(lemma.replace("_", " "))
+        if word is None:
+            return None
+        wanted = (f"{lemma}%{rest}", f"{lemma}%{rest}".replace("%3", "%5"))
+        senses = range(self.first_sense[4 * word], self.first_sense[4 * word + 4])
+        return next((sense for sense in senses if self.keys[sense] in wanted), None)
+
+    def senses(self, entries: np.ndarray) -> np.ndarray:
+        """The senses of each entry, concatenated."""
+        return ragged.ranges(self.first_sense[entries], self.sizes[entries])
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """How many senses each entry has."""
+        return np.diff(self.first_sense)
+
+    @cached_property
+    def entries(self) -> np.ndarray:
+        """The entry of each sense."""
+        return ragged.owners(self.sizes)
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """Each sense's place in its entry, from 0."""
+        return np.arange(len(self.keys)) - self.first_sense[self.entries]
+
+    @cached_property
+    def entry_counts(self) -> np.ndarray:
+        return ragged.sums(self.counts, self.sizes)
+
+    @cached_property
+    def prior(self) -> np.ndarray:
+        """P(sense | entry): corpus counts, smoothed toward WordNet's order of senses."""
+        weights = self.counts + smoothing(self.ranks)
+        return weights / ragged.sums(weights, self.sizes)[self.entries]
+
+    @cached_property
+    def lemmas(self) -> list[list[str]]:
+        """The words of each synset, the most frequent first."""
+        lemmas: list[list[str]] = [[] for _ in self.synset_ids]
+        order = np.argsort(-self.counts, kind="stable")
+        words = self.entries[order] // 4
+        for synset, word in zip(self.synsets[order].tolist(), words.tolist(), strict=True):
+            lemmas[synset].append(self.words[word])
+        return lemmas
+
+
+def smoothing(ranks: np.ndarray) -> np.ndarray:
+    return 1 / np.sqrt(ranks + 1)

@@ -1,0 +1,1 @@
+"""From an assertion to a pair of senses."""

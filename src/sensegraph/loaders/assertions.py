@@ -1,0 +1,137 @@
+"""The table of assertions, and reading users' own from CSV or TSV."""
+
+import csv
+import io
+import math
+from hashlib import blake2b
+from pathlib import Path
+
+import pandas as pd
+
+from sensegraph.cypher.schema import TABLES
+from sensegraph.errors import SensegraphError
+from sensegraph.loaders.files import read_text
+from sensegraph.relations import USER, canonical_relation
+
+COLUMNS = TABLES["ASSERTS"].columns
+TRIPLE = ["relation", "start", "end"]
+_OPTIONAL = ["weight", "start_key", "end_key"]
+_HEADER_WITHIN = 20
+
+
+def concept_text(texts: pd.Series) -> pd.Series:
+    """`/c/en/hot_dog/n` and `Hot  dog` are both the concept `hot dog`."""
+    terms = texts.str.replace(r"^/c/en/([^/]*).*", r"\1", regex=True)
+    terms = terms.str.replace("’", "'").str.replace("[_\\s\u00a0]+", " ", regex=True)
+    return terms.str.strip().str.lower()
+
+
+def split_negation(relations: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """`NotDesires` is `Desires`, negated."""
+    negated = relations.str.contains("^Not[A-Z]", na=False)
+    return relations.where(~negated, relations.str.slice(3)), negated
+
+
+def complete(table: pd.DataFrame) -> pd.DataFrame:
+    """Add the columns that a source lacks, and an id that derives from the content."""
+    texts = ["start_pos", "end_pos", "start_key", "end_key"]
+    table = table.reindex(columns=COLUMNS).astype(dict.fromkeys(texts, "str"))
+    content = table["relation"].where(~table["negated"], "Not" + table["relation"])
+    for column in ("start", "start_pos", "end", "end_pos"):
+        content = content + "\t" + table[column].fillna("")
+    content = content.where(table["source"] != USER, content + "\t" + USER)
+    ids = [blake2b(text.encode(), digest_size=8).hexdigest() for text in content.tolist()]
+    return table.assign(id=pd.array(ids, dtype="str"))
+
+
+def user_assertions(rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows as a user gives them (see `read_rows`), as assertions."""
+    rows = rows.reindex(columns=[*TRIPLE, *_OPTIONAL]).astype(dict.fromkeys(TRIPLE, "str"))
+    relation, negated = split_negation(rows["relation"].map(canonical_relation).astype("str"))
+    return complete(
+        rows.assign(
+            relation=relation,
+            negated=negated,
+            start=concept_text(rows["start"]),
+            end=concept_text(rows["end"]),
+            weight=rows["weight"].astype(float).fillna(1.0),
+            source=USER,
+        )
+    )
+
+
+def read_rows(path: Path, *, optional: bool) -> pd.DataFrame:
+    """The columns relation, start and end, and if asked the optional ones, indexed by line."""
+    lines = list(io.StringIO(read_text(path), newline=""))
+    above, delimiter, header = _find_header(path, lines)
+    wanted = [name for name in TRIPLE + _OPTIONAL * optional if name in header]
+    if twice := [name for name in wanted if header.count(name) > 1]:
+        raise SensegraphError(f"{path}, line {above + 1}: two columns are named {twice[0]}.")
+    rows = {}
+    for line, cells in _records(path, lines, above + 1, delimiter):
+        if not any(cells) or _column_names(cells) == header:
+            continue
+        if any(cells[len(header) :]):
+            raise SensegraphError(
+                f"{path}, line {line}: more cells than the header has. "
+                f"Put quotes around a cell that holds {delimiter!r}."
+            )
+        named = dict(zip(header, cells, strict=False))
+        row: dict = {name: named.get(name) or None for name in wanted}
+        if empty := [name for name in TRIPLE if not row[name]]:
+            raise SensegraphError(f"{path}, line {line}: the cell for {empty[0]} is empty.")
+        if row.get("weight"):
+            row["weight"] = _weight(row["weight"], f"{path}, line {line}")
+        rows[line] = row
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=wanted)
+
+
+def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
+    for above, line in enumerate(lines[:_HEADER_WITHIN]):
+        for delimiter in "\t,;|":
+            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
+            if set(TRIPLE) <= set(header := _column_names(cells)):
+                return above, delimiter, header
+    raise SensegraphError(
+        f"{path} has no header with the columns relation, start and end. "
+        "Add one, separated by commas or tabs."
+    )
+
+
+def _column_names(cells: list[str]) -> list[str]:
+    return [cell.strip().lower().replace(" ", "_") for cell in cells]
+
+
+def _records(path: Path, lines: list[str], skip: int, delimiter: str) -> list[tuple[int, list]]:
+    if delimiter == "\t":
+        # TSV has no quoting, though spreadsheets add it: a lone quote must not swallow rows.
+        return [
+            (number, [_unquoted(cell.strip()) for cell in line.split("\t")])
+            for number, line in enumerate(lines[skip:], skip + 1)
+        ]
+    reader = csv.reader(lines[skip:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    records, line = [], skip + 1
+    try:
+        for cells in reader:
+            records.append((line, [cell.strip() for cell in cells]))
+            line = skip + reader.line_num + 1
+    except csv.Error as error:
+        raise SensegraphError(f"{path}, line {line}: bad quoting ({error}).") from None
+    return records
+
+
+def _unquoted(cell: str) -> str:
+    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('""', '"') if quoted else cell
+
+
+def _weight(text: str, place: str) -> float:
+    whole, comma, fraction = text.partition(",")
+    try:
+        # "1,500" could be either of two numbers; "1,5" cannot.
+        weight = float(f"{whole}.{fraction}" if comma and len(fraction) != 3 else text)
+    except ValueError:
+        weight = math.nan
+    if not 0 < weight < math.inf:
+        raise SensegraphError(f"{place}: the weight {text!r} is not a positive number like 1.5.")
+    return weight

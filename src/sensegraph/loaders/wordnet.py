@@ -1,0 +1,185 @@
+"""WordNet 3.0's database files (wndb(5WN), senseidx(5WN)) as the graph's tables."""
+
+import re
+import tarfile
+import zipfile
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
+
+import pandas as pd
+
+from sensegraph.cypher.schema import POINTERS
+from sensegraph.errors import SensegraphError
+from sensegraph.lexicon import LEXNAMES
+from sensegraph.loaders.files import decode
+
+_SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+_FILES = {"index.sense"} | {
+    name for suffix in _SUFFIXES.values() for name in (f"data.{suffix}", f"{suffix}.exc")
+}
+# WordNet lists most pointers from both ends. The inverse symbols (~, %, -) are left out here.
+_SYMBOLS = dict(zip("@ @i #m #p #s * > ;c ;r ;u < \\ ^ ! & $ + =".split(), POINTERS, strict=True))  # noqa: SIM905
+_SYMMETRIC = {"!", "&", "$", "+", "="}
+_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+_FIRST_EXAMPLE = re.compile(r'(?:^|[;:,)] *| )"(?=.*")')
+_Parsed = TypeVar("_Parsed")
+
+
+def read_wordnet(path: Path) -> dict[str, pd.DataFrame]:
+    """Tables by name, from a folder, zip file or tar file that holds the database files."""
+    texts = _database_files(path)
+    synsets, forms, pointers = [], {}, set()
+    for suffix in _SUFFIXES.values():
+        for synset, own_forms, own_pointers in _lines(path, texts, f"data.{suffix}", _synset):
+            synsets.append(synset)
+            forms[synset[0]] = own_forms
+            pointers.update(own_pointers)
+    senses = list(_lines(path, texts, "index.sense", _sense))
+    _check_whole(path, forms, senses, pointers)
+
+    names = _names(synsets, forms, senses)
+    edges = pd.DataFrame(sorted(pointers), columns=["type", "start", "end"], dtype="str")
+    entries = {(word, synset[-1]) for word, synset, *_ in senses}
+    irregular = {
+        (form, lemma, pos)
+        for pos, suffix in _SUFFIXES.items()
+        for form, *lemmas in _lines(path, texts, f"{suffix}.exc", _words)
+        for lemma in lemmas
+        if (lemma, pos) in entries
+    }
+    return {
+        "Synset": pd.DataFrame(
+            [(id_, names[id_], id_[-1], *rest) for id_, _, *rest in synsets],
+            columns=["id", "name", "pos", "gloss", "examples", "lexname"],
+        ),
+        "Word": pd.DataFrame({"text": sorted({word for word, _ in entries})}),
+        "Inflection": pd.DataFrame({"text": sorted({row[0] for row in irregular})}, dtype="str"),
+        "HAS_SENSE": pd.DataFrame(
+            [(word, synset, forms[synset][word], *rest) for word, synset, *rest in senses],
+            columns=["start", "end", "form", "key", "number", "count"],
+        ),
+        "FORM_OF": pd.DataFrame(sorted(irregular), columns=["start", "end", "pos"], dtype="str"),
+        **{name: edges.loc[edges["type"] == name, ["start", "end"]] for name in POINTERS},
+    }
+
+
+def _database_files(path: Path) -> dict[str, str]:
+    folders: dict[PurePosixPath, dict[str, bytes]] = defaultdict(dict)
+    try:
+        for name, data in _members(path):
+            folders[name.parent][name.name] = data
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError):
+        raise SensegraphError(
+            f"{path} is not a folder, or a whole zip or tar file, of WordNet's database files."
+        ) from None
+    versions = {_version(files): files for files in folders.values() if "data.noun" in files}
+    if not versions:
+        raise SensegraphError(f"{path} holds no WordNet: there is no data.noun in it.")
+    if "3.0" not in versions:
+        raise SensegraphError(
+            f"{path} holds WordNet {', '.join(versions)}. Only WordNet 3.0 can be loaded, "
+            "since the models and evaluation sets use its senses."
+        )
+    if missing := _FILES - set(versions["3.0"]):
+        raise SensegraphError(f"The WordNet in {path} lacks {', '.join(sorted(missing))}.")
+    return {name: decode(data, f"{path}: {name}") for name, data in versions["3.0"].items()}
+
+
+def _members(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
+    if path.is_dir():
+        for file in sorted(path.rglob("*")):
+            if file.name in _FILES:
+                yield PurePosixPath(file.as_posix()), file.read_bytes()
+    elif zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            for name in map(PurePosixPath, archive.namelist()):
+                if name.name in _FILES:
+                    yield name, archive.read(str(name))
+    else:
+        with tarfile.open(path, "r|*") as tar:
+            for member in tar:
+                name = PurePosixPath(member.name)
+                if name.name in _FILES and (content := tar.extractfile(member)):
+                    yield name, content.read()
+
+
+def _version(files: dict[str, bytes]) -> str:
+    found = re.search(rb"Word[Nn]et (\d[\d.]*) Copyright", files["data.noun"][:5000])
+    return found[1].decode() if found else "of an unstated version"
+
+
+def _lines(
+    path: Path, texts: dict[str, str], name: str, parse: Callable[[str], _Parsed]
+) -> Iterator[_Parsed]:
+    for number, line in enumerate(texts[name].splitlines(), 1):
+        if line[:1].strip():  # licence lines start with spaces
+            try:
+                yield parse(line)
+            except (ValueError, LookupError):
+                raise SensegraphError(
+                    f"{path}: {name}, line {number} is cut short or not in WordNet's format."
+                ) from None
+
+
+def _words(line: str) -> list[str]:
+    return [word.replace("_", " ") for word in line.split()]
+
+
+def _synset(line: str) -> tuple[tuple, dict[str, str], list[tuple[str, str, str]]]:
+    head, gloss = line.split("|", 1)
+    fields = head.split()
+    id_ = _synset_id(fields[0], fields[2])
+    count_at = 4 + 2 * int(fields[3], 16)
+    forms: dict[str, str] = {}
+    for word in fields[4:count_at:2]:
+        form = word.removesuffix("(a)").removesuffix("(p)").removesuffix("(ip)").replace("_", " ")
+        forms.setdefault(form.lower(), form)
+    pointers = []
+    for at in range(count_at + 1, count_at + 1 + 4 * int(fields[count_at]), 4):
+        symbol, other = fields[at], _synset_id(fields[at + 1], fields[at + 2])
+        if symbol in _SYMBOLS and other != id_:
+            flip = symbol in _SYMMETRIC and other < id_
+            pointers.append((_SYMBOLS[symbol], *((other, id_) if flip else (id_, other))))
+    cut = found.start() + (found[0][0] == ")") if (found := _FIRST_EXAMPLE.search(gloss)) else None
+    examples = re.findall(r'"([^"]+)"', gloss[cut:]) if found else []
+    synset = (id_, fields[2], gloss[:cut].strip("; \t"), examples, LEXNAMES[int(fields[1])])
+    return synset, forms, pointers
+
+
+def _synset_id(offset: str, kind: str) -> str:
+    return f"{offset}-{'a' if kind == 's' else kind}"
+
+
+def _sense(line: str) -> tuple[str, str, str, int, int]:
+    key, offset, number, count = line.split()
+    lemma, rest = key.split("%")
+    return lemma.replace("_", " "), f"{offset}-{_KEY_POS[rest[0]]}", key, int(number), int(count)
+
+
+def _check_whole(path: Path, forms: dict[str, dict[str, str]], senses: list, pointers: set) -> None:
+    """Files that were cut at the end of a line no longer agree with each other."""
+    in_data = {(word, synset) for synset, words in forms.items() for word in words}
+    odd = {synset for _, synset in in_data ^ {sense[:2] for sense in senses}}
+    odd |= {end for _, *ends in pointers for end in ends if end not in forms}
+    if odd or not senses:
+        raise SensegraphError(
+            f"The WordNet in {path} is incomplete: index.sense and the data files disagree on "
+            f"{len(odd):,} synsets, such as {min(odd, default='none')}. Get a fresh copy."
+        )
+
+
+def _names(synsets: list, forms: dict[str, dict[str, str]], senses: list) -> dict[str, str]:
+    """NLTK's names. It numbers a word's satellite adjectives among themselves."""
+    kinds = {id_: kind for id_, kind, *_ in synsets}
+    satellites: Counter[str] = Counter()
+    names = {}
+    for word, synset, _, number, _ in sorted(senses, key=lambda sense: sense[3]):
+        if kinds[synset] == "s":
+            satellites[word] += 1
+            number = satellites[word]
+        if word == next(iter(forms[synset])):
+            names[synset] = f"{word.replace(' ', '_')}.{kinds[synset]}.{number:02}"
+    return names
