@@ -1,0 +1,21 @@
+"""Word sense disambiguation on a graph of WordNet and ConceptNet."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sensegraph.errors import SensegraphError
+    from sensegraph.graph import Graph
+    from sensegraph.tagger import Tagger, tag
+    from sensegraph.tags import Alternative, Span, Tag
+
+__all__ = ["Alternative", "Graph", "SensegraphError", "Span", "Tag", "Tagger", "tag"]
+
+_MODULES = {"Graph": "graph", "SensegraphError": "errors", "Tagger": "tagger", "tag": "tagger"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `wsd --help` pays for none of it."""
+    if name not in __all__:
+        raise AttributeError(f"module 'sensegraph' has no attribute {name!r}")
+    return getattr(import_module(f"sensegraph.{_MODULES.get(name, 'tags')}"), name)

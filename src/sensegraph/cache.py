@@ -68,7 +68,9 @@ def _open(folder: Path, fingerprint: str | None) -> Snapshot | None:
             return None
         with np.load(folder / f"revision-{current.revision}.npz") as file:
             parts = {
-                name: part(**{each.name: _unpack(file, f"{name}.{each.name}") for each in fields(part)})
+                name: part(
+                    **{each.name: _unpack(file, f"{name}.{each.name}") for each in fields(part)}
+                )
                 for name, part in _PARTS.items()
             }
     except _UNREADABLE:
@@ -80,8 +82,7 @@ def _rebuild(store: Store, folder: Path, fingerprint: str | None) -> Snapshot:
     from sensegraph.cypher.snapshot import read_knowledge
 
     with store.reading() as session:
-        manifest, knowledge = session.manifest(), read_knowledge(session)
-    assert manifest is not None
+        manifest, knowledge = session.loaded(), read_knowledge(session)
     arrays: dict[str, Any] = {}
     for name, part in _PARTS.items():
         for each in fields(part):

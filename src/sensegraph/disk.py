@@ -2,18 +2,22 @@
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from sensegraph import progress
+from sensegraph.errors import SensegraphError
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` if the block succeeds."""
+    if path.exists() and not path.is_file():  # such as /dev/stdout
+        yield path
+        return
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:
         yield scratch
@@ -22,15 +26,20 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
+    """Refuse, before any work is done, a place where results cannot or must not go."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise SensegraphError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
+    if path.exists() and any(each and path.samefile(each) for each in inputs):
+        raise SensegraphError(f"{path} is also an input. Choose another name for the output.")
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Hold a lock file, waiting for any other holder. A thread may take it again."""
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path, is_singleton=True)
-    try:
-        lock.acquire(timeout=0.5)
-    except Timeout:
-        progress.say(f"Waiting for another wsd process, which holds {path}")
+    with progress.after_a_second(f"Waiting for another wsd process, which holds {path}"):
         lock.acquire()
     try:
         yield

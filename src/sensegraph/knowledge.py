@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -42,6 +42,9 @@ class Knowledge:
     pointers: Pointers
     links: Links
 
+    def without_links(self) -> Knowledge:
+        return replace(self, links=Links(*(column[:0] for column in vars(self.links).values())))
+
     def matrix(self, ends: np.ndarray, weights: np.ndarray | None = None) -> csr_array:
         """Synsets by synsets, with the summed weight of the edges from each row to each column."""
         from scipy.sparse import csr_array
@@ -54,6 +57,15 @@ class Knowledge:
         """The same, ignoring direction."""
         directed = self.matrix(ends, weights)
         return (directed + directed.T).tocsr()
+
+    def lemma_matrix(self) -> csr_array:
+        """Synsets by words."""
+        from scipy.sparse import csr_array
+
+        lexicon = self.lexicon
+        ones = np.ones(len(lexicon.keys), np.float32)
+        shape = (len(lexicon.synset_ids), len(lexicon.words))
+        return csr_array((ones, (lexicon.synsets, lexicon.entries // 4)), shape)
 
 
 def row_means(matrix: csr_array) -> csr_array:

@@ -69,6 +69,10 @@ class Lexicon:
         """The senses of each entry, concatenated."""
         return ragged.ranges(self.first_sense[entries], self.sizes[entries])
 
+    def first_sense_scores(self, senses: np.ndarray) -> np.ndarray:
+        """The prior, capped so that the first sense wins even where another has a higher count."""
+        return np.minimum(self.prior[senses], self.prior[senses - self.ranks[senses]])
+
     @cached_property
     def sizes(self) -> np.ndarray:
         """How many senses each entry has."""

@@ -1,6 +1,9 @@
 """Progress on standard error, so that standard output holds results alone."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Timer
 
 from tqdm import tqdm
 
@@ -15,3 +18,14 @@ def bar(label: str, total: int | None, unit: str) -> tqdm:
     return tqdm(
         desc=label, total=total, unit=f" {unit}", unit_scale=True, delay=1, mininterval=interval
     )
+
+
+@contextmanager
+def after_a_second(message: str) -> Iterator[None]:
+    """Say why the block is waiting, if it does."""
+    timer = Timer(1, say, [message])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()

@@ -41,7 +41,12 @@ _FAMILY = {name: name for name in RELATIONS} | {
 }
 
 # These hold of spellings, whatever the sense, so they make no edge between senses.
-WORD_FORM_RELATIONS = ["FormOf", "DerivedFrom", "EtymologicallyRelatedTo", "EtymologicallyDerivedFrom"]
+WORD_FORM_RELATIONS = [
+    "FormOf",
+    "DerivedFrom",
+    "EtymologicallyRelatedTo",
+    "EtymologicallyDerivedFrom",
+]
 
 _SPELLINGS = {
     f"{prefix}{name}".lower(): f"{prefix}{name}"

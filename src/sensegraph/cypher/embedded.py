@@ -18,7 +18,7 @@ import msgspec
 
 from sensegraph import disk
 from sensegraph.cypher.schema import STAMP, TABLES, Table
-from sensegraph.cypher.store import NOT_LOADED, Manifest, Session, Store
+from sensegraph.cypher.store import Manifest, NotReadyError, Session, Store
 from sensegraph.errors import SensegraphError
 
 if TYPE_CHECKING:
@@ -52,10 +52,9 @@ class EmbeddedStore(Store):
     @contextmanager
     def reading(self) -> Iterator[Session]:
         if not self._path.exists():
-            raise SensegraphError(NOT_LOADED)
+            raise NotReadyError
         with _open(self._path, read_only=True) as session:
-            if session.manifest() is None:
-                raise SensegraphError(NOT_LOADED)
+            session.loaded()
             yield session
 
     @contextmanager
@@ -84,7 +83,7 @@ class EmbeddedStore(Store):
 
     def query(self, query: str, parameters: dict[str, Any], write: bool) -> list[dict[str, Any]]:
         if not self._path.exists():
-            raise SensegraphError(NOT_LOADED)
+            raise NotReadyError
         if not write and not _READING.fullmatch(_QUOTED.sub(" ", query)):
             if re.match(r"\s*(CREATE|MERGE|DROP|ALTER|COPY|BEGIN)\b|.*;", query, re.I | re.S):
                 raise SensegraphError(_NEEDS_WRITE)
@@ -150,6 +149,9 @@ class EmbeddedSession(Session):
     def frame(self, query: str, **parameters: Any) -> pd.DataFrame:
         return self._execute(query, parameters).get_as_arrow(1 << 16).to_pandas()
 
+    def change(self, query: str, **parameters: Any) -> None:
+        self._execute(query, parameters)
+
     def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
         return [_plain(row) for row in self._execute(query, parameters).rows_as_dict()]
 
@@ -163,7 +165,9 @@ class EmbeddedSession(Session):
             "CREATE NODE TABLE IF NOT EXISTS SensegraphMeta(id INT64 PRIMARY KEY, manifest STRING)"
         )
         for table in TABLES.values():
-            columns = ", ".join(f"`{name}` {table.types[name]}" for name in [*table.properties, STAMP])
+            columns = ", ".join(
+                f"`{name}` {table.types[name]}" for name in [*table.properties, STAMP]
+            )
             if table.ends:
                 kind, columns = "REL", f"FROM {table.ends[0]} TO {table.ends[1]}, {columns}"
             else:
@@ -244,6 +248,8 @@ def _plain(value: Any) -> Any:
         return {"nodes": _plain(value["_NODES"]), "edges": _plain(value["_RELS"])}
     if "_LABEL" in value:
         hidden = ("_ID", "_SRC", "_DST", "_LABEL", STAMP)
-        kept = {name: item for name, item in value.items() if name not in hidden and item is not None}
+        kept = {
+            name: item for name, item in value.items() if name not in hidden and item is not None
+        }
         return {"_label": value["_LABEL"]} | _plain(kept)
     return {name: _plain(item) for name, item in value.items()}

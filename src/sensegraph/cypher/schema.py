@@ -6,6 +6,8 @@ FORMAT_VERSION = 1
 
 # A hash of a row as sensegraph wrote it. A node or edge without one is the user's.
 STAMP = "wsd_stamp"
+# In Neo4j, where users may have a :Word of their own: the label and unique key of our nodes.
+OWNER, NODE_ID = "Sensegraph", "wsd_id"
 
 
 @dataclass(frozen=True)

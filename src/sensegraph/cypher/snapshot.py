@@ -45,7 +45,9 @@ def places(values: pd.Series, among: list[str]) -> np.ndarray:
 
 
 def _numbered(edges: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
-    edges = edges.assign(**{end: places(edges[end], lexicon.synset_ids) for end in ("start", "end")})
+    edges = edges.assign(
+        **{end: places(edges[end], lexicon.synset_ids) for end in ("start", "end")}
+    )
     return edges[(edges["start"] != edges["end"]) & (edges["start"] >= 0) & (edges["end"] >= 0)]
 
 

@@ -8,17 +8,27 @@ from contextlib import AbstractContextManager
 from functools import cache
 from importlib import resources
 from string import Template
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
-from sensegraph.cypher.schema import FORMAT_VERSION, Table
+from sensegraph.cypher.schema import FORMAT_VERSION, STAMP, Table
 from sensegraph.errors import SensegraphError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-NOT_LOADED = "No graph is loaded yet. Run `wsd load` first."
+
+class NotReadyError(SensegraphError):
+    """There is no whole graph, and running `command` would make one."""
+
+    def __init__(self, command: str = "") -> None:
+        super().__init__(
+            f"The graph is half written: `wsd {command}` is at work on it, or was stopped. "
+            "Wait for it, or run it again."
+            if command
+            else "No graph is loaded yet. Run `wsd load` first."
+        )
 
 
 class Manifest(msgspec.Struct, frozen=True):
@@ -30,6 +40,8 @@ class Manifest(msgspec.Struct, frozen=True):
     # The options of the last linking, and whether its edges still fit the assertions.
     linking: dict[str, Any] | None = None
     linked: bool = False
+    # On a server, writing takes many transactions. This names the command while it is at work.
+    unfinished: Literal["", "load", "disambiguate-conceptnet"] = ""
 
 
 class Session(ABC):
@@ -39,7 +51,11 @@ class Session(ABC):
 
     @abstractmethod
     def frame(self, query: str, **parameters: Any) -> pd.DataFrame:
-        """Run one of our own queries."""
+        """Run one of our own reading queries."""
+
+    @abstractmethod
+    def change(self, query: str, **parameters: Any) -> None:
+        """Run one of our own writing queries."""
 
     @abstractmethod
     def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
@@ -76,6 +92,8 @@ class Session(ABC):
         if table.ends:
             start, end = table.end_keys
             values |= {"start": f"a.`{start}`", "end": f"b.`{end}`"}
+        if STAMP in values:
+            values[STAMP] = f"coalesce(x.{STAMP}, 0)"  # a null would turn the column into floats
         returned = ", ".join(f"{values[name]} AS `{name}`" for name in names)
         rows = self.frame(f"MATCH {self.pattern(table)} WHERE {where} RETURN {returned}")
         return rows.astype({name: "str" for name in names if table.types[name] == "STRING"})
@@ -92,6 +110,20 @@ class Session(ABC):
                 f"{FORMAT_VERSION}. Upgrade sensegraph; the graph has not been changed."
             )
         return msgspec.json.decode(text, type=Manifest)
+
+    def loaded(self) -> Manifest:
+        if (manifest := self.manifest()) is None:
+            raise NotReadyError
+        return manifest
+
+    def finished(self) -> Manifest:
+        if (manifest := self.loaded()).unfinished:
+            raise NotReadyError(manifest.unfinished)
+        return manifest
+
+    def begin(self, manifest: Manifest, command: Any) -> None:
+        """Say that the graph is on its way to `manifest`, until that is saved."""
+        self.save(msgspec.structs.replace(manifest, linked=False, unfinished=command))
 
     def statement(self, name: str, **literals: object) -> str:
         """The query in NAME.cypher, or in this store's own version of it.

@@ -77,7 +77,11 @@ class _Graph:
     def embeddings(self) -> str:
         word, kind, position = (
             self.op("Gather", self.floats(f"embeddings.{table}_embeddings.weight"), ids)
-            for table, ids in (("word", "pieces"), ("token_type", "kinds"), ("position", "positions"))
+            for table, ids in (
+                ("word", "pieces"),
+                ("token_type", "kinds"),
+                ("position", "positions"),
+            )
         )
         return self._add_and_norm(self.op("Add", word, kind), position, "embeddings")
 
@@ -94,7 +98,9 @@ class _Graph:
 
     def _add_and_norm(self, left: str, right: str, name: str) -> str:
         scale, bias = (self.floats(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
-        return self.op("LayerNormalization", self.op("Add", left, right), scale, bias, epsilon=1e-12)
+        return self.op(
+            "LayerNormalization", self.op("Add", left, right), scale, bias, epsilon=1e-12
+        )
 
     def _linear(self, hidden: str, *names: str) -> list[str]:
         """One output for each named layer; they share the quantised input."""
@@ -107,5 +113,7 @@ class _Graph:
             product = self.op(
                 "MatMulIntegerToFloat", integers, matrix, step, scale, zero, domain=_CONTRIB
             )
-            outputs.append(self.op("Add", self.op("Mul", product, reach), self.floats(f"{name}.bias")))
+            outputs.append(
+                self.op("Add", self.op("Mul", product, reach), self.floats(f"{name}.bias"))
+            )
         return outputs

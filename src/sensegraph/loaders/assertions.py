@@ -6,10 +6,12 @@ import math
 from hashlib import blake2b
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from sensegraph.cypher.schema import TABLES
 from sensegraph.errors import SensegraphError
+from sensegraph.lexicon import Lexicon
 from sensegraph.loaders.files import read_text
 from sensegraph.relations import USER, canonical_relation
 
@@ -45,7 +47,7 @@ def complete(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def user_assertions(rows: pd.DataFrame) -> pd.DataFrame:
-    """Rows as a user gives them (see `read_rows`), as assertions."""
+    """Rows as a user gives them (see `user_rows`), as assertions."""
     rows = rows.reindex(columns=[*TRIPLE, *_OPTIONAL]).astype(dict.fromkeys(TRIPLE, "str"))
     relation, negated = split_negation(rows["relation"].map(canonical_relation).astype("str"))
     return complete(
@@ -60,8 +62,43 @@ def user_assertions(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def read_rows(path: Path, *, optional: bool) -> pd.DataFrame:
-    """The columns relation, start and end, and if asked the optional ones, indexed by line."""
+def check_pins(rows: pd.DataFrame, lexicon: Lexicon, place: str) -> pd.DataFrame:
+    """The rows with each pinned sense, given as a key or as a synset's name, as its exact key."""
+
+    def resolve(line: int, text: str, concept: str) -> str:
+        sense = lexicon.sense(text)
+        if sense is None and text.lower() in lexicon.names:
+            senses = np.flatnonzero(lexicon.synsets == lexicon.names.index(text.lower())).tolist()
+            own = f"{concept.replace(' ', '_')}%"
+            sense = max(senses, key=lambda each: lexicon.keys[each].startswith(own))
+        if sense is None:
+            raise SensegraphError(
+                f"{place} {line}: WordNet 3.0 has no sense {text!r}. "
+                "Give a key like bank%1:17:01:: or a name like bank.n.01."
+            )
+        return lexicon.keys[sense]
+
+    rows = rows.copy()
+    for side in ("start", "end"):
+        for line, text in rows[f"{side}_key"].dropna().items():
+            rows.loc[line, f"{side}_key"] = resolve(line, text, rows.loc[line, side])
+    return rows
+
+
+def user_rows(source: str | Path | pd.DataFrame, *, optional: bool) -> tuple[pd.DataFrame, str]:
+    """The columns relation, start and end and, if asked, the optional ones.
+
+    Also gives the words that, put before a row's index, name its place.
+    """
+    if not isinstance(source, pd.DataFrame):
+        return _read_rows(Path(source), optional), f"{source}, line"
+    if not set(TRIPLE) <= set(source) or source[TRIPLE].isna().any(axis=None):
+        raise SensegraphError("Every assertion needs a relation, a start and an end.")
+    wanted = [name for name in TRIPLE + _OPTIONAL * optional if name in source]
+    return source[wanted].set_axis(range(1, len(source) + 1)), "Assertion"
+
+
+def _read_rows(path: Path, optional: bool) -> pd.DataFrame:
     lines = list(io.StringIO(read_text(path), newline=""))
     above, delimiter, header = _find_header(path, lines)
     wanted = [name for name in TRIPLE + _OPTIONAL * optional if name in header]

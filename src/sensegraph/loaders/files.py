@@ -8,10 +8,13 @@ from sensegraph.errors import SensegraphError
 def decode(data: bytes, name: str) -> str:
     """UTF-8 text, with a byte-order mark dropped and line ends untouched."""
     try:
-        return data.decode("utf-8-sig")
+        # UTF-16 without a byte-order mark would pass for UTF-8, but for its zero bytes.
+        if (bad := data.find(b"\0")) < 0:
+            return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise SensegraphError(f"{name}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+        bad = error.start
+    line = data.count(b"\n", 0, bad) + 1
+    raise SensegraphError(f"{name}, line {line}: not UTF-8 text. Save it as UTF-8.")
 
 
 def read_text(path: Path) -> str:
@@ -21,9 +24,13 @@ def read_text(path: Path) -> str:
 def files_below(path: Path) -> list[Path]:
     """The file itself, or a folder's files in order of name, leaving out hidden ones."""
     if not path.is_dir():
+        path.stat()  # a missing file is reported before any work is done
         return [path]
-    return sorted(
+    files = sorted(
         file
         for file in path.rglob("*")
         if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
     )
+    if not files:
+        raise SensegraphError(f"The folder {path} holds no files.")
+    return files

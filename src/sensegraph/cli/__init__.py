@@ -1,0 +1,56 @@
+"""The `wsd` command: parse, call the library, print. Heavy imports wait for their command."""
+
+import os
+import sys
+
+import typer
+
+from sensegraph.cli import building, inspecting, tagging
+from sensegraph.cli.common import Neo4j
+from sensegraph.cli.output import printable
+from sensegraph.errors import SensegraphError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    tagging.tag,
+    tagging.evaluate,
+    building.load,
+    building.disambiguate_conceptnet,
+    building.link,
+    building.pin,
+    building.reject,
+    building.forget,
+    inspecting.query,
+    inspecting.info,
+    inspecting.export,
+):
+    app.command()(_command)
+
+
+@app.callback()
+def _wsd(neo4j: Neo4j = None) -> None:
+    """Word sense disambiguation on a graph of WordNet and ConceptNet.
+
+    Start with: wsd tag "The plane took off from the river bank."
+    """
+    if neo4j:
+        os.environ["WSD_NEO4J_URI"] = neo4j
+
+
+def main() -> None:
+    try:
+        app(prog_name="wsd")
+    except SensegraphError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+
+
+def _fail(message: str) -> None:
+    sys.exit("Error: " + "\n".join(map(printable, message.splitlines())))

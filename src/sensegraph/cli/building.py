@@ -1,0 +1,186 @@
+"""Commands that fill the graph and link assertions to senses."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from sensegraph.cli import common, output
+from sensegraph.options import Filter, LinkMethod, LinkOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from sensegraph.linking.relink import LinkReport
+
+_DEFAULT = LinkOptions()
+_RESOURCES = ",".join(_DEFAULT.resources)
+_Sense = Annotated[str, Argument(help="A sense key, or a synset's name such as bank.n.01.")]
+
+
+def load(
+    conceptnet: Annotated[
+        str | None,
+        Option(metavar="4|5.7|none|PATH", help="Default: the one last used, at first 4."),
+    ] = None,
+    wordnet: Annotated[
+        str | None, Option(metavar="3.0|PATH", help="A folder or archive of WordNet 3.0.")
+    ] = None,
+    add: Annotated[
+        list[Path] | None, Option(help="Assertions of your own, as CSV or TSV. Repeatable.")
+    ] = None,
+    json: common.Json = False,
+    neo4j: common.Neo4j = None,
+) -> None:
+    """Fetch WordNet and ConceptNet, and fill the graph."""
+    from sensegraph import Graph
+    from sensegraph.loaders.assertions import user_rows
+
+    for path in add or []:
+        user_rows(path, optional=True)  # a bad file should stop the command before it writes
+    with Graph(neo4j=neo4j) as graph:
+        if conceptnet or wordnet or not add:
+            report = graph.load(wordnet=wordnet, conceptnet=conceptnet)
+            if json:
+                output.json_lines([report])
+            else:
+                print(
+                    output.printable(
+                        f"WordNet ({report.wordnet}): {report.synsets:,} synsets, {report.senses:,} senses"
+                    )
+                )
+                print(
+                    output.printable(
+                        f"ConceptNet ({report.conceptnet}): {report.rows_read:,} rows read, {report.assertions:,} kept"
+                    )
+                )
+                _print_counts("dropped", report.dropped)
+        for path in add or []:
+            _print_links(graph.add(path), json)
+
+
+def disambiguate_conceptnet(
+    method: common.Linker = LinkMethod.LEARNED,
+    min_confidence: common.MinConfidence = None,
+    heads: common.Heads = None,
+    resources: common.Resources = _RESOURCES,
+    filter: common.ProfileFilter = Filter.TOP_N,
+    top_n: common.TopN = _DEFAULT.top_n,
+    threshold: common.Threshold = _DEFAULT.threshold,
+    percent: common.Percent = _DEFAULT.percent,
+    corpus: common.CorpusPath = None,
+    json: common.Json = False,
+    neo4j: common.Neo4j = None,
+) -> None:
+    """Link every assertion to senses, and write the COMMONSENSE edges."""
+    from sensegraph import Graph
+
+    with Graph(neo4j=neo4j) as graph:
+        report = graph.disambiguate_conceptnet(
+            method=method, min_confidence=min_confidence, heads=heads, filter=filter, top_n=top_n,
+            resources=_names(resources), threshold=threshold, percent=percent, corpus=corpus,
+        )  # fmt: skip
+    _print_links(report, json)
+
+
+def link(
+    file: Annotated[Path, Argument(help="CSV or TSV with the columns relation, start and end.")],
+    method: common.Linker = LinkMethod.LEARNED,
+    min_confidence: common.MinConfidence = None,
+    heads: common.Heads = None,
+    resources: common.Resources = _RESOURCES,
+    filter: common.ProfileFilter = Filter.TOP_N,
+    top_n: common.TopN = _DEFAULT.top_n,
+    threshold: common.Threshold = _DEFAULT.threshold,
+    percent: common.Percent = _DEFAULT.percent,
+    corpus: common.CorpusPath = None,
+    json: common.Json = False,
+    neo4j: common.Neo4j = None,
+) -> None:
+    """Show the senses of your own assertions, without changing the graph."""
+    from sensegraph import Graph
+
+    with Graph(neo4j=neo4j) as graph:
+        table = graph.link(
+            file, method=method, min_confidence=min_confidence, heads=heads, filter=filter,
+            top_n=top_n, resources=_names(resources), threshold=threshold, percent=percent,
+            corpus=corpus,
+        )  # fmt: skip
+    table = table.astype(object).where(table.notna(), None)
+    if json:
+        output.json_lines(table.to_dict("records"))
+        return
+    shown = [
+        "relation",
+        "start",
+        "start_synset",
+        "start_confidence",
+        "end",
+        "end_synset",
+        "end_confidence",
+        "accepted",
+    ]
+    header = ("relation", "start", "sense", "p", "end", "sense", "p", "accepted")
+    output.table(header, table[shown].itertuples(index=False))
+
+
+def pin(
+    relation: str,
+    start: str,
+    end: str,
+    start_sense: _Sense,
+    end_sense: _Sense,
+    neo4j: common.Neo4j = None,
+) -> None:
+    """Fix the senses of an assertion's ends. Relinking keeps them."""
+    from sensegraph import Graph
+
+    with Graph(neo4j=neo4j) as graph:
+        _print_links(
+            graph.add(_row(relation, start, end, start_key=start_sense, end_key=end_sense))
+        )
+
+
+def reject(relation: str, start: str, end: str, neo4j: common.Neo4j = None) -> None:
+    """Keep an assertion from making an edge. Relinking keeps it out."""
+    from sensegraph import Graph
+    from sensegraph.relations import canonical_relation
+
+    with Graph(neo4j=neo4j) as graph:
+        _print_links(graph.add(_row(f"Not{canonical_relation(relation)}", start, end)))
+
+
+def forget(relation: str, start: str, end: str, neo4j: common.Neo4j = None) -> None:
+    """Take back an assertion that you added, pinned or rejected."""
+    from sensegraph import Graph
+
+    with Graph(neo4j=neo4j) as graph:
+        _print_links(graph.forget(_row(relation, start, end)))
+
+
+def _row(relation: str, start: str, end: str, **keys: str) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame([{"relation": relation, "start": start, "end": end, **keys}])
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip().lower() for name in text.split(","))
+
+
+def _print_links(report: LinkReport, json: bool = False) -> None:
+    if json:
+        output.json_lines([report])
+        return
+    print(
+        f"{report.edges:,} COMMONSENSE edges from {report.assertions:,} assertions "
+        f"({report.edges - report.exact_edges:,} through a phrase's head word)"
+    )
+    _print_counts("without an edge", report.skipped)
+
+
+def _print_counts(what: str, counts: dict[str, int]) -> None:
+    for reason, count in counts.items():
+        print(f"  {count:,} {what}: {reason}")

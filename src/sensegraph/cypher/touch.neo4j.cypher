@@ -1,0 +1,3 @@
+// After a user's own write, which may have changed anything.
+MATCH (meta:SensegraphMeta)
+SET meta.revision = $revision

@@ -1,0 +1,41 @@
+"""Running a method over an evaluation corpus."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sensegraph import progress, ragged
+from sensegraph.contexts import Context
+from sensegraph.disambiguator import Disambiguator
+from sensegraph.lexicon import POS, Lexicon
+from sensegraph.loaders.corpora import Corpus, Instance
+
+
+def contexts(corpus: Corpus, lexicon: Lexicon) -> Iterator[tuple[list[Instance], Context]]:
+    """Each document's instances whose lemma WordNet has, and the document as methods take it."""
+    for document in corpus.documents:
+        entries = (
+            (each, lexicon.entry(each.lemma, POS.index(each.pos))) for each in document.instances
+        )
+        known = {each: entry for each, entry in entries if entry is not None}
+        rows = [(each.start, each.end, entry, each.sentence) for each, entry in known.items()]
+        yield list(known), Context(document.text, *np.array(rows, int).reshape(-1, 4).T)
+
+
+def answer(disambiguator: Disambiguator, corpus: Corpus) -> dict[str, tuple[str, float]]:
+    """By instance: the best sense's key and its probability."""
+    lexicon, answers = disambiguator.lexicon, {}
+    documents = list(contexts(corpus, lexicon))
+    rankings = disambiguator.decide(context for _, context in documents)
+    with progress.bar("Disambiguating", len(corpus.instances), "words") as bar:
+        for ranking, (instances, _) in zip(rankings, documents, strict=True):
+            for instance, at, count in zip(
+                instances, ragged.offsets(ranking.counts), ranking.counts, strict=True
+            ):
+                if count:
+                    answers[instance.id] = (
+                        lexicon.keys[ranking.senses[at]],
+                        float(ranking.probabilities[at]),
+                    )
+            bar.update(len(instances))
+    return answers

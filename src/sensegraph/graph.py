@@ -1,0 +1,176 @@
+"""The graph as users handle it: load it, link it, add to it, query it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from sensegraph import disk
+from sensegraph.cache import Snapshot, open_snapshot
+from sensegraph.cypher.embedded import EmbeddedStore
+from sensegraph.cypher.schema import TABLES
+from sensegraph.cypher.store import NotReadyError, Session, Store
+from sensegraph.errors import SensegraphError
+from sensegraph.home import Home
+from sensegraph.options import LinkOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from sensegraph.linking.relink import LinkReport
+    from sensegraph.loading import LoadReport
+
+# Modules that need pandas are imported where they are used, since tagging needs none of them.
+
+
+class Graph:
+    """The embedded graph in `home`, or the one on the Neo4j server at `neo4j`.
+
+    The defaults come from WSD_HOME and WSD_NEO4J_URI.
+    """
+
+    def __init__(self, *, home: str | Path | None = None, neo4j: str | None = None) -> None:
+        self.home = Home.find(home)
+        self.store: Store
+        if uri := neo4j or os.environ.get("WSD_NEO4J_URI"):
+            from sensegraph.cypher.server import ServerStore
+
+            self.store = ServerStore(uri)
+        else:
+            self.store = EmbeddedStore(self.home.graph)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def load(
+        self, *, wordnet: str | Path | None = None, conceptnet: str | Path | None = None
+    ) -> LoadReport:
+        """Fill the graph, or bring it up to date. If it had links, they are renewed."""
+        from sensegraph import loading
+        from sensegraph.linking import relink
+
+        with self.store.writing() as session:
+            report = loading.load(session, self.home.downloads, wordnet, conceptnet)
+            if (manifest := session.loaded()).linking and not manifest.linked:
+                relink.link_graph(session, relink.last_options(session), self.home.cache)
+        return report
+
+    def disambiguate_conceptnet(self, **options: Any) -> LinkReport:
+        """Link every assertion to senses, and replace the COMMONSENSE edges. See `LinkOptions`."""
+        from sensegraph.linking import relink
+
+        chosen = LinkOptions(**options)
+        with self._writing() as session:
+            return relink.link_graph(session, chosen, self.home.cache)
+
+    def link(self, assertions: str | Path | pd.DataFrame, **options: Any) -> pd.DataFrame:
+        """Senses for the rows of a file or table of relation, start and end. Changes nothing."""
+        from sensegraph.linking import relink
+        from sensegraph.loaders.assertions import TRIPLE, user_assertions, user_rows
+
+        chosen = LinkOptions(**options)
+        rows, _ = user_rows(assertions, optional=False)
+        self.snapshot(linked=False)
+        with self.store.reading() as session:
+            linked = relink.link_rows(session, user_assertions(rows), chosen, self.home.cache)
+        columns = [
+            f"{end}_{name}"
+            for name in ("key", "synset", "confidence", "exact")
+            for end in ("start", "end")
+        ]
+        return rows[TRIPLE].reset_index(drop=True).join(linked[[*columns, "accepted"]])
+
+    def add(self, assertions: str | Path | pd.DataFrame) -> LinkReport:
+        """Keep the user's own assertions in the graph, and link them."""
+        from sensegraph.linking import relink
+        from sensegraph.loaders.assertions import check_pins, user_assertions, user_rows
+
+        rows, place = user_rows(assertions, optional=True)
+        own = check_pins(user_assertions(rows), self.snapshot(linked=True).knowledge.lexicon, place)
+        with self._writing() as session:
+            return relink.revise(session, own, self.home.cache, keep=True)
+
+    def forget(self, assertions: str | Path | pd.DataFrame) -> LinkReport:
+        """Remove the user's own assertions, so that ConceptNet's are linked as before."""
+        from sensegraph.linking import relink
+        from sensegraph.loaders.assertions import user_assertions, user_rows
+
+        own = user_assertions(user_rows(assertions, optional=False)[0])
+        self.snapshot(linked=True)
+        with self._writing() as session:
+            return relink.revise(session, own, self.home.cache, keep=False)
+
+    def query(
+        self, cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False
+    ) -> list[dict[str, Any]]:
+        if not cypher.strip():
+            raise SensegraphError("The query is empty.")
+        return self.store.query(cypher, parameters or {}, write)
+
+    def info(self) -> dict[str, Any]:
+        """What is loaded and from where, how much of it there is, and the bytes on disk."""
+        home = self.home
+        info: dict[str, Any] = {"store": self.store.location, "home": str(home.root)}
+        try:
+            with self.store.reading() as session:
+                manifest = session.loaded()
+                info |= {
+                    "loaded": True,
+                    "format": manifest.format,
+                    "wordnet": manifest.wordnet,
+                    "conceptnet": manifest.conceptnet,
+                    "linking": manifest.linking if manifest.linked else None,
+                    "counts": {name: session.count(table) for name, table in TABLES.items()},
+                }
+        except NotReadyError as error:
+            info |= {"loaded": False, "note": str(error)}
+        paths = {"graph": home.graph, "downloads": home.downloads, "cache": home.cache}
+        return info | {"bytes": {name: disk.size(path) for name, path in paths.items()}}
+
+    def export(self, path: str | Path, format: str) -> int:
+        """Write the links, or for `neo4j-admin` the whole graph. Gives the number of rows."""
+        from sensegraph import exporting
+
+        self.snapshot(linked=True)
+        with self.store.reading() as session:
+            return exporting.export(session, Path(path), format)
+
+    def snapshot(self, *, linked: bool) -> Snapshot:
+        """The graph's knowledge, after building whatever is missing."""
+        try:
+            snapshot = open_snapshot(self.store, self.home.cache)
+            if snapshot.manifest.linked or not linked:
+                return snapshot
+        except NotReadyError:
+            pass
+        from sensegraph.linking import relink
+
+        # Another process may have done the work while this one waited for its turn.
+        with self._writing() as session:
+            manifest = session.loaded()
+            if manifest.unfinished or (linked and not manifest.linked):
+                relink.link_graph(session, relink.last_options(session), self.home.cache)
+        return open_snapshot(self.store, self.home.cache)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Session]:
+        """Write to a loaded graph. A load is saved first, so that an interruption keeps it."""
+        from sensegraph import loading
+
+        with self.store.writing() as session:
+            manifest = session.manifest()
+            if manifest and manifest.unfinished != "load":
+                yield session
+                return
+            loading.load(session, self.home.downloads, None, None)
+        with self.store.writing() as session:
+            yield session

@@ -1,0 +1,177 @@
+"""What the learned linker sees of each candidate sense of an end."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from sensegraph import ragged
+from sensegraph.cypher.schema import HYPERNYMS
+from sensegraph.encoder.runtime import Encoder
+from sensegraph.encoder.vectors import embed, gloss_texts, unit
+from sensegraph.knowledge import row_means
+from sensegraph.linking import profiles
+from sensegraph.linking.evidence import Evidence
+from sensegraph.linking.ngd import binary
+from sensegraph.options import LinkOptions
+
+# The paper's six resources would take as long as all the other features together.
+_SHORT_PROFILE = LinkOptions(resources=("gloss", "synonymy", "hypernymy"), top_n=3)
+_ANCESTOR_STEPS = 10
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """For n ends with k candidates each."""
+
+    senses: np.ndarray  # n, k
+    features: np.ndarray  # n, k, features
+    glosses: np.ndarray  # n, k, dimensions
+    others: np.ndarray  # n, dimensions: the other end's words
+    about_end: np.ndarray  # n, facts that bear on whether the assertion makes sense
+
+
+class Features:
+    """Vectors come from the frozen encoder. A phrase is the mean of its words' vectors, so each
+    word is encoded once, however many concepts hold it."""
+
+    def __init__(
+        self, evidence: Evidence, wanted: np.ndarray, encoder: Encoder, centre: np.ndarray
+    ) -> None:
+        self._evidence, self._ends = evidence, evidence.ends
+        self._lexicon = evidence.knowledge.lexicon
+        self._term_synsets = self._lexicon.synsets[self._ends.term_senses]
+        self._encode(encoder, centre)
+        self._static = self._static_features()
+        self._overlaps = self._overlap_flags()
+        glosses_per_word = evidence.gloss_words.sum(axis=0)
+        self._rarity = np.log(len(self._lexicon.glosses) / (1 + glosses_per_word)).clip(0)
+        self._profile(wanted)
+
+    def _encode(self, encoder: Encoder, centre: np.ndarray) -> None:
+        evidence, ends, lexicon = self._evidence, self._ends, self._lexicon
+
+        def vectors(texts: list[str], label: str) -> np.ndarray:
+            return unit(unit(embed(encoder, texts, label).astype(np.float32)) - centre)
+
+        synsets, self._gloss_row = np.unique(self._term_synsets, return_inverse=True)
+        self._glosses = vectors(gloss_texts(lexicon, synsets), "Encoding candidate senses")
+        words = np.union1d(evidence.concept_words.indices, [0])
+        self._words = vectors([lexicon.words[word] for word in words], "Encoding concepts' words")
+        self._concept_words = evidence.concept_words[:, words]
+
+        background, terms = evidence.background_ends, ragged.owners(ends.term_sizes)
+        familiar = np.zeros(len(synsets), np.float32)
+        familiar[self._gloss_row[np.isin(terms, ends.term[background])]] = 1
+        near = binary(evidence.knowledge.adjacency(evidence.knowledge.pointers.ends))
+        near = row_means(near[synsets][:, synsets] * familiar[None, :])
+        self._neighbours = unit(near @ self._glosses + 0.1 * self._glosses)
+
+        shape = (len(ends.term_sizes), len(synsets))
+        priors = sparse.csr_array((ends.prior.astype(np.float32), (terms, self._gloss_row)), shape)
+        self._term_vectors = unit(priors @ self._glosses)
+        met = ends.term[background], ends.concept[ends.other(background)]
+        company = sparse.csr_array(
+            (np.ones(len(background), np.float32), met), (shape[0], len(ends.concepts))
+        )
+        self._company = unit(company @ row_means(self._concept_words) @ self._words)
+        self._company[0] = 0
+        self._company_size = np.log1p(company.sum(axis=1))
+
+    def _static_features(self) -> np.ndarray:
+        knowledge, lexicon = self._evidence.knowledge, self._lexicon
+        senses, synsets, size = self._ends.term_senses, self._term_synsets, len(lexicon.glosses)
+        counts = [
+            lexicon.counts[senses],
+            lexicon.ranks[senses],
+            np.bincount(lexicon.synsets, minlength=size)[synsets],
+            np.bincount(lexicon.synsets, lexicon.counts, minlength=size)[synsets],
+            np.bincount(knowledge.pointers.ends.ravel(), minlength=size)[synsets],
+            np.bincount(knowledge.pointers.of(HYPERNYMS)[:, 1], minlength=size)[synsets],
+            self._evidence.gloss_words.sum(axis=1)[synsets],
+        ]
+        names_it = [
+            lexicon.names[synset].rsplit(".", 2)[0] == lexicon.keys[sense].partition("%")[0]
+            for sense, synset in zip(senses.tolist(), synsets.tolist(), strict=True)
+        ]
+        flags = [lexicon.ranks[senses] == 0, lexicon.proper[senses], names_it]
+        return np.column_stack([np.log(self._ends.prior), *np.log1p(counts), *flags]).astype(
+            np.float32
+        )
+
+    def _overlap_flags(self) -> sparse.csr_array:
+        """Synsets by words, with a bit for each place near the synset where the word stands."""
+        evidence, knowledge = self._evidence, self._evidence.knowledge
+        lemmas, glosses = knowledge.lemma_matrix(), evidence.gloss_words
+        near = knowledge.adjacency(knowledge.pointers.ends)
+        ancestors = up = knowledge.matrix(knowledge.pointers.of(HYPERNYMS))
+        for _ in range(_ANCESTOR_STEPS):
+            ancestors = up + up @ ancestors
+        places = [glosses, evidence.example_words, lemmas, near @ lemmas, near @ glosses]
+        places += [ancestors @ lemmas, ancestors.T @ lemmas]
+        flags = sum(
+            binary(place).astype(np.uint8) * np.uint8(1 << bit) for bit, place in enumerate(places)
+        )
+        self._overlap_bits = np.arange(len(places), dtype=np.uint8)
+        flags = sparse.csr_array(flags)
+        flags.sum_duplicates()  # sorts each row, so that a look-up is a binary search
+        return flags
+
+    def _profile(self, wanted: np.ndarray) -> None:
+        evidence, ends = self._evidence, self._ends
+        self._profile_start = np.zeros(len(ends.term), np.int64)
+        self._profile_start[wanted] = ragged.offsets(ends.sizes(wanted))
+        self._distances = profiles.distances(evidence, wanted, _SHORT_PROFILE).astype(np.float32)
+
+    def of(self, chosen: np.ndarray) -> Candidates:
+        """`chosen` are wanted ends that have equally many candidates."""
+        ends, others = self._ends, self._ends.other(chosen)
+        places = ends.candidates(chosen).reshape(len(chosen), -1)
+        own, other = (
+            unit(self._concept_words[ends.concept[each]] @ self._words) for each in (chosen, others)
+        )
+        terms, other_terms = ends.term[chosen], ends.term[others]
+        clues = np.stack(
+            [
+                own,
+                other,
+                self._term_vectors[other_terms],
+                self._company[terms],
+                self._company[other_terms],
+            ],
+            axis=1,
+        )
+        rows = self._gloss_row[places]
+        glosses, columns = self._glosses[rows], clues.transpose(0, 2, 1)
+        distances = self._distances[self._profile_start[chosen, None] + np.arange(places.shape[1])]
+        parts = [
+            self._static[places],
+            glosses @ columns,
+            self._neighbours[rows] @ columns,
+            self._overlap(chosen, self._term_synsets[places]),
+            distances[:, :, None],
+        ]
+        weights = self._evidence.assertions["weight"].to_numpy()[np.minimum(chosen, others)]
+        about_end = [
+            *np.einsum("nd,ncd->cn", own, clues[:, 1:]),
+            np.einsum("nd,nd->n", other, clues[:, 3]),
+            np.log(weights.clip(0.25, 8)),
+            self._company_size[terms],
+        ]
+        features = np.concatenate(parts, axis=2, dtype=np.float32)
+        return Candidates(
+            ends.term_senses[places], features, glosses, other, np.column_stack(about_end)
+        )
+
+    def _overlap(self, chosen: np.ndarray, synsets: np.ndarray) -> np.ndarray:
+        """How much of the other end's words, by rarity, stands in each place near each candidate."""
+        words = self._evidence.other_words(chosen).tocoo()
+        count, size = synsets.shape
+        if not words.nnz:
+            return np.zeros((count, size, len(self._overlap_bits)))
+        flags = self._overlaps[synsets[words.row].ravel(), np.repeat(words.col, size)]
+        bits = (flags[:, None] >> self._overlap_bits & 1).reshape(words.nnz, -1)
+        sums = sparse.csr_array(
+            (self._rarity[words.col], (words.row, np.arange(words.nnz))), (count, words.nnz)
+        )
+        return np.log1p(sums @ bits).reshape(count, size, -1)

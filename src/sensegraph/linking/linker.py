@@ -1,0 +1,106 @@
+"""Choosing a sense for both ends of assertions, and deciding which of them become edges."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from sensegraph import ragged
+from sensegraph.cypher.schema import TABLES
+from sensegraph.linking import profiles
+from sensegraph.linking.evidence import Evidence
+from sensegraph.options import LinkMethod, LinkOptions
+from sensegraph.relations import WORD_FORM_RELATIONS
+
+MIN_CONFIDENCE = 0.5  # for the learned linker; the others' confidences are not calibrated
+PINNED = "pinned"
+_PROFILE_SHARPNESS = 30
+_SIDES = ("start", "end")
+
+
+def link(evidence: Evidence, rows: np.ndarray, options: LinkOptions, cache: Path) -> pd.DataFrame:
+    """The given rows of the assertions, with their senses and whether each is `accepted`."""
+    ends, lexicon = evidence.ends, evidence.knowledge.lexicon
+    table = evidence.assertions.iloc[rows].reset_index(drop=True)
+    both = np.concatenate([rows, ends.other(rows)])
+    senses, confidence, exact = np.full(len(both), -1), np.zeros(len(both)), ends.exact[both]
+    if (known := ends.term[both] > 0).any():
+        senses[known], confidence[known] = _choose(evidence, both[known], options, cache)
+
+    pins = pd.concat([table["start_key"], table["end_key"]], ignore_index=True).dropna()
+    pins = pins.map(lexicon.sense).dropna()
+    senses[pins.index], confidence[pins.index], exact[pins.index] = pins, 1, True
+    pinned = np.isin(np.arange(len(both)), pins.index).reshape(2, -1).all(axis=0)
+
+    senses, confidence, exact = (
+        each.reshape(2, -1) for each in (senses, confidence.round(4), exact)
+    )
+    for side, name in enumerate(_SIDES):
+        table[f"{name}_key"] = _texts(lexicon.keys, senses[side])
+        table[f"{name}_confidence"] = confidence[side]
+        table[f"{name}_exact"] = exact[side]
+    synsets = np.where(senses < 0, -1, lexicon.synsets[senses])
+    table["start_id"], table["end_id"] = (_texts(lexicon.synset_ids, each) for each in synsets)
+    table["start_synset"], table["end_synset"] = (_texts(lexicon.names, each) for each in synsets)
+    table["confidence"] = confidence.prod(axis=0).round(4)
+    table["method"] = np.where(pinned, PINNED, str(options.method))
+
+    learned = options.method == LinkMethod.LEARNED
+    cut = MIN_CONFIDENCE * learned if options.min_confidence is None else options.min_confidence
+    table["accepted"] = (
+        (synsets >= 0).all(axis=0)
+        & (synsets[0] != synsets[1])
+        & (exact.all(axis=0) | (learned if options.heads is None else options.heads))
+        & (table["confidence"] >= cut)
+        & ~table["negated"]
+        & ~table["relation"].isin(WORD_FORM_RELATIONS)
+    )
+    return table
+
+
+def _choose(
+    evidence: Evidence, wanted: np.ndarray, options: LinkOptions, cache: Path
+) -> tuple[np.ndarray, np.ndarray]:
+    if options.method == LinkMethod.LEARNED:
+        from sensegraph.linking import learned
+
+        return learned.choose(evidence, wanted, cache)
+    ends = evidence.ends
+    places, sizes = ends.candidates(wanted), ends.sizes(wanted)
+    if options.method == LinkMethod.RANDOM:
+        ids = pd.util.hash_array(np.tile(evidence.assertions["id"].to_numpy(object), 2)[wanted])
+        draws = pd.util.hash_array(ids + ends.role[wanted].astype(np.uint64)) % sizes.astype(
+            np.uint64
+        )
+        return ends.term_senses[places[ragged.offsets(sizes) + draws.astype(int)]], 1 / sizes
+    shares = ranking = ends.prior[places]
+    if options.method == LinkMethod.PROFILE:
+        distances = profiles.distances(evidence, wanted, options)
+        shares = ragged.softmax(-_PROFILE_SHARPNESS * distances, sizes)
+        ranking = 1e-7 * ranking - distances.round(6)  # ties go to the more frequent sense
+    best = ragged.argmax(ranking, sizes)
+    return ends.term_senses[places[best]], shares[best]
+
+
+def _texts(column: list[str], places: np.ndarray) -> pd.api.extensions.ExtensionArray:
+    """`column[place]` for each place, and a missing value for -1."""
+    return pd.array(column, dtype="str").take(places, allow_fill=True)
+
+
+def commonsense_edges(linked: pd.DataFrame) -> pd.DataFrame:
+    edges = linked[linked["accepted"]]
+    return edges.assign(
+        start=edges["start_id"],
+        end=edges["end_id"],
+        assertion=edges["id"],
+        exact=edges["start_exact"] & edges["end_exact"],
+    )[TABLES["COMMONSENSE"].columns]
+
+
+def means_edges(edges: pd.DataFrame, assertions: pd.DataFrame) -> pd.DataFrame:
+    """How often each concept was linked to each synset."""
+    concepts = assertions.drop_duplicates("id").set_index("id").reindex(edges["assertion"])
+    pairs = pd.concat(
+        pd.DataFrame({"start": concepts[side].array, "end": edges[side].array}) for side in _SIDES
+    )
+    return pairs.value_counts(sort=False).reset_index()

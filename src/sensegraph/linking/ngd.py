@@ -1,0 +1,80 @@
+"""Normalised Google Distance (Cilibrasi and Vitányi), with a local corpus in place of Google."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from sensegraph.lexicon import Lexicon
+from sensegraph.text.morphology import FUNCTION_WORDS, Morphology
+
+_STOP_WORDS = FUNCTION_WORDS | {
+    "be",
+    "is",
+    "are",
+    "was",
+    "were",
+    "been",
+    "have",
+    "has",
+    "do",
+    "any",
+}
+_DOCUMENTS_PER_STEP = 100_000
+
+
+class Terms:
+    """Reads texts as sets of WordNet's words."""
+
+    def __init__(self, lexicon: Lexicon, morphology: Morphology) -> None:
+        self._lexicon, self._morphology = lexicon, morphology
+        self._words = pa.array(lexicon.words, pa.string())
+
+    def matrix(self, texts: list[str]) -> sparse.csr_array:
+        """Texts by words: 1 where the text has the word, in any inflection, or the pair of words."""
+        split = pc.split_pattern_regex(pc.utf8_lower(pa.array(texts, pa.string())), r"[^\pL\pN'-]+")
+        tokens, rows = split.flatten(), np.asarray(pc.list_parent_indices(split))
+        coded = tokens.dictionary_encode()
+        lemmas = np.array([self._lemma(token) for token in coded.dictionary.to_pylist()], int)
+        pairs = pc.binary_join_element_wise(tokens[:-1], tokens[1:], " ")
+        multiwords = np.asarray(pc.index_in(pairs, self._words).fill_null(-1))
+        words = np.concatenate(
+            [lemmas[np.asarray(coded.indices)], np.where(rows[:-1] == rows[1:], multiwords, -1)]
+        )
+        rows = np.concatenate([rows, rows[:-1]])[words >= 0]
+        shape = (len(texts), len(self._lexicon.words))
+        return binary(sparse.csr_array((np.ones(len(rows)), (rows, words[words >= 0])), shape))
+
+    def _lemma(self, token: str) -> int:
+        matches = self._morphology.form(token.removesuffix("'s").strip("'")).matches
+        if not matches or token in _STOP_WORDS or len(token) < 2:
+            return -1
+        return max(matches, key=lambda match: self._lexicon.entry_counts[match.entry]).entry // 4
+
+    def matrices(self, texts: Iterable[str]) -> Iterable[sparse.csr_array]:
+        remaining = iter(texts)
+        while step := list(islice(remaining, _DOCUMENTS_PER_STEP)):
+            yield self.matrix(step)
+
+
+def binary(matrix: sparse.sparray) -> sparse.csr_array:
+    return sparse.csr_array(matrix > 0).astype(np.float32)
+
+
+def closeness(documents: Iterable[sparse.csr_array]) -> sparse.csr_array:
+    """Words by words: 1 - NGD. Words that never meet count as 1 apart, as do any that are further."""
+    total, together = 0, None
+    for part in documents:
+        total += part.shape[0]
+        together = part.T @ part if together is None else together + part.T @ part
+    pairs = sparse.coo_array(together)
+    log_counts = np.log(np.maximum(pairs.diagonal(), 1))
+    first, second = log_counts[pairs.row], log_counts[pairs.col]
+    # The extra document keeps the divisor above 0 for a word that is in every one.
+    divisor = np.float32(np.log(total + 1)) - np.minimum(first, second)
+    distance = (np.maximum(first, second) - np.log(pairs.data)) / divisor
+    pairs.data = np.maximum(1 - distance, 0)
+    return pairs.tocsr()

@@ -1,0 +1,138 @@
+"""Linking the assertions in the graph, and the user's changes to them."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from sensegraph import progress
+from sensegraph.cypher import sync
+from sensegraph.cypher.schema import STAMP, TABLES
+from sensegraph.cypher.snapshot import read_knowledge
+from sensegraph.cypher.store import Session
+from sensegraph.errors import SensegraphError
+from sensegraph.linking import linker
+from sensegraph.linking.evidence import Evidence
+from sensegraph.loaders.assertions import COLUMNS, TRIPLE, complete, concept_text
+from sensegraph.loading import concepts
+from sensegraph.options import LinkOptions
+from sensegraph.relations import USER
+
+_ASSERTS, _COMMONSENSE = TABLES["ASSERTS"], TABLES["COMMONSENSE"]
+
+
+@dataclass(frozen=True)
+class LinkReport:
+    method: str
+    assertions: int
+    edges: int
+    exact_edges: int
+    skipped: dict[str, int]
+
+
+def last_options(session: Session) -> LinkOptions:
+    return msgspec.convert(session.loaded().linking or {}, LinkOptions)
+
+
+def link_graph(
+    session: Session, options: LinkOptions, cache: Path, only: pd.DataFrame | None = None
+) -> LinkReport:
+    """Replace the edges of every assertion, or of those with the same triples as `only`.
+
+    A user's assertion overrules ConceptNet's with the same triple: that is how a link is pinned,
+    or, by a negation, rejected.
+    """
+    manifest, assertions = session.loaded(), _assertions(session)
+    own = (assertions["source"] == USER).to_numpy()
+    chosen = np.ones(len(assertions), bool) if only is None else _among(assertions, only)
+    overruled = chosen & ~own & _among(assertions, assertions[own])
+    negated = chosen & ~overruled & assertions["negated"].to_numpy()
+    progress.say(f"Linking {chosen.sum():,} assertions to senses ({options.method})")
+    rows = np.flatnonzero(chosen & ~overruled & ~negated)
+    linked = linker.link(_evidence(session, assertions, len(assertions)), rows, options, cache)
+    edges = new = linker.commonsense_edges(linked)
+    if only is not None:
+        held = session.read(_COMMONSENSE, where=f"x.{STAMP} IS NOT NULL")
+        edges = pd.concat([held[held["assertion"].isin(assertions["id"][~chosen])], new])
+    tables = {"COMMONSENSE": edges, "MEANS": linker.means_edges(edges, assertions)}
+    changes = sync.plan(session, tables)
+    after = msgspec.structs.replace(manifest, linking=asdict(options), linked=True, unfinished="")
+    session.begin(after, "disambiguate-conceptnet")
+    sync.apply(session, changes)
+    session.save(after)
+
+    unknown = int((linked["start_key"].isna() | linked["end_key"].isna()).sum())
+    skipped = {
+        "negated": int(negated.sum()),
+        "overruled by one of yours": int(overruled.sum()),
+        "an end has no WordNet sense": unknown,
+        "not accepted": len(linked) - len(new) - unknown,
+    }
+    skipped = {reason: count for reason, count in skipped.items() if count}
+    return LinkReport(
+        str(options.method), int(chosen.sum()), len(new), int(new["exact"].sum()), skipped
+    )
+
+
+def link_rows(
+    session: Session, rows: pd.DataFrame, options: LinkOptions, cache: Path
+) -> pd.DataFrame:
+    """Senses for assertions that are not in the graph."""
+    held = _assertions(session)
+    evidence = _evidence(session, pd.concat([held, rows], ignore_index=True), len(held))
+    return linker.link(evidence, len(held) + np.arange(len(rows)), options, cache)
+
+
+def revise(session: Session, rows: pd.DataFrame, cache: Path, *, keep: bool) -> LinkReport:
+    """Delete the user's assertions with these triples and, to `keep` them, store the new ones.
+
+    Those have no stamp, so no load removes them.
+    """
+    own = session.read(_ASSERTS, where=f"x.source = '{USER}'")
+    ids = own["id"][_among(own, rows)].dropna().tolist()
+    if not ids and not keep:
+        raise SensegraphError("The graph holds no such assertion of yours, so nothing was removed.")
+    manifest = session.loaded()
+    session.begin(manifest, "disambiguate-conceptnet")
+    if ids:
+        session.change(session.statement("forget", pattern=session.pattern(_ASSERTS)), ids=ids)
+    if keep and len(rows):
+        rows = rows.drop_duplicates(TRIPLE, keep="last")
+        (change,) = sync.plan(session, {"Concept": concepts(rows)})
+        sync.apply(session, [replace(change, stale=change.stale[:0])])
+        session.insert(_ASSERTS, rows.assign(**{STAMP: None}))
+    return link_graph(session, last_options(session), cache, rows if manifest.linked else None)
+
+
+def _among(assertions: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+    def triples(table: pd.DataFrame) -> pd.Series:
+        return table["relation"] + "\t" + table["start"] + "\t" + table["end"]
+
+    return triples(assertions).isin(triples(others)).to_numpy()
+
+
+def _assertions(session: Session) -> pd.DataFrame:
+    """In the same order in every store. Edges that a user wrote in Cypher get defaults."""
+    table = session.read(_ASSERTS).dropna(subset=TRIPLE)
+    table = table.assign(
+        weight=table["weight"].astype(float).fillna(1.0),
+        negated=table["negated"].astype("boolean").fillna(False).astype(bool),
+        source=table["source"].fillna(USER),
+    )
+    if (bare := table["id"].isna()).any():
+        tidy = table[bare].assign(
+            **{end: concept_text(table[end][bare]) for end in ("start", "end")}
+        )
+        table.loc[bare, "id"] = complete(tidy)["id"]
+    return table[COLUMNS].drop_duplicates("id").sort_values("id", ignore_index=True)
+
+
+def _evidence(session: Session, assertions: pd.DataFrame, held: int) -> Evidence:
+    synsets = (
+        session.read(TABLES["Synset"], ["id", "examples"]).dropna(subset="id").sort_values("id")
+    )
+    examples = ["" if texts is None else " . ".join(texts) for texts in synsets["examples"]]
+    background = (assertions["source"] != USER) & ~assertions["negated"] & (assertions.index < held)
+    return Evidence(read_knowledge(session), examples, assertions, background.to_numpy())

@@ -1,0 +1,47 @@
+"""Cutting a text into sentences, and packing those into windows that the encoder can take."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sensegraph.text.words import Vocabulary, Word, split
+
+WINDOW_PIECES = 126
+
+
+class Window(NamedTuple):
+    start: int  # where the space before its first word starts in the text
+    words: list[Word]
+    sentences: list[int]  # how many words each has
+    size: int  # how many pieces
+
+
+def windows(text: str, vocabulary: Vocabulary, limit: int = WINDOW_PIECES) -> Iterator[Window]:
+    """Runs of whole sentences. Only a sentence that is longer than a window is cut."""
+    words: list[Word] = []
+    sentences: list[int] = []
+    start = size = 0
+    for sentence, pieces in _sentences(text, vocabulary, limit):
+        if size + pieces > limit:
+            yield Window(start, words, sentences, size)
+            start += sum([word.width for word in words])
+            words, sentences, size = [], [], 0
+        words += sentence
+        sentences.append(len(sentence))
+        size += pieces
+    if words:
+        yield Window(start, words, sentences, size)
+
+
+def _sentences(text: str, vocabulary: Vocabulary, limit: int) -> Iterator[tuple[list[Word], int]]:
+    words: list[Word] = []
+    size, ended = 0, False
+    for word in map(vocabulary.word, split(text)):
+        if words and ((ended and word.spaced) or word.opens_paragraph or size + word.size > limit):
+            yield words, size
+            words, size, ended = [], 0, False
+        words.append(word)
+        size += word.size
+        # A closing quote or bracket after the full stop still belongs to the sentence.
+        ended = word.ends_sentence or (ended and not word.form.matches)
+    if words:
+        yield words, size

@@ -1,0 +1,118 @@
+"""Cutting text into words, and what is known of a word before its context is seen."""
+
+import re
+from array import array
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+
+import msgspec
+from tokenizers import Tokenizer
+
+from sensegraph.lexicon import Lexicon
+from sensegraph.text.morphology import FUNCTION_WORDS, Form, Morphology, normal
+
+_LETTERS = r"[^\W_]++(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*+"
+_CLITIC = r"(?i:s|d|m|re|ve|ll)\b"
+# Each match is a word with the space before it, so the matches tile the text.
+_WORD = re.compile(
+    rf"""\s*+(?:
+        (?:https?://|www\.)\S++ | [\w.+-]{{1,64}}+@[\w-]++\.[\w.-]++
+      | (?:[A-Za-z]\.){{2,}}+ | (?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Corp|Ltd|vs)\.
+      | \d++(?:[.,:]\d++)++
+      | {_LETTERS}(?:['’ʼ](?!{_CLITIC}){_LETTERS})*+(?:[-‐‑](?=[^\W_]))?
+      | (?<=\w)['’ʼ]{_CLITIC}
+      | \.++ | -++ | \S
+    )""",
+    re.VERBOSE,
+)
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\r[^\S\r\n]*+\r|[\f\u2029]")
+_BLOCK_END = re.compile(r"(?<=\S)\s")
+_BLOCK = 1 << 15
+_MAX_PIECES = 8
+_CACHED = 1 << 16
+
+LOWER, CAPITALISED, UPPER = range(3)
+
+
+class Word(msgspec.Struct, frozen=True, gc=False):
+    """A word or a mark, with the space before it and any hyphen that joins it to the next."""
+
+    form: Form
+    pieces: bytes  # int32 ids for the encoder
+    size: int  # how many pieces
+    width: int  # how many characters
+    # For quick assembly into arrays, as int32: the columns of `FIELDS`, and for each reading of
+    # the word alone, its entry and whether it is inflected.
+    fields: bytes
+    readings: bytes
+    spaced: bool
+    opens_paragraph: bool
+    ends_sentence: bool
+
+
+FIELDS = ("width", "space", "hyphen", "size", "case", "function", "readings")
+
+
+def split(text: str) -> Iterator[str]:
+    """Words with the space before them. A long text is read a block at a time."""
+    return chain.from_iterable(_blocks(text))
+
+
+def _blocks(text: str) -> Iterator[list[str]]:
+    start, end = 0, len(text.rstrip())
+    while start < end:
+        space = _BLOCK_END.search(text, start + _BLOCK, end)
+        stop = space.start() if space else end
+        yield _WORD.findall(text, start, stop)
+        start = stop
+
+
+class Vocabulary:
+    def __init__(self, lexicon: Lexicon, tokenizer: Tokenizer) -> None:
+        self.lexicon = lexicon
+        self.morphology = Morphology(lexicon)
+        self._tokenizer = tokenizer
+        self.opening, self.closing, self._unknown = (
+            tokenizer.token_to_id(name) for name in ("[CLS]", "[SEP]", "[UNK]")
+        )
+        self.word = lru_cache(_CACHED)(self._word)
+
+    def _word(self, raw: str) -> Word:
+        text = raw.lstrip()
+        space = len(raw) - len(text)
+        hyphen = len(text) > 1 and text[-1] in "-‐‑" and text[0] != "-"
+        bare = normal(text[: -1 if hyphen else None][:100])
+        form = self.morphology.form(bare)
+        if not form.matches and bare.endswith(".") and len(bare) > 1:
+            form = self.morphology.form(bare.replace(".", ""))
+        case = UPPER if len(text) > 1 and text.isupper() else int(text[0].isupper())
+        # In capitals, these three may be names.
+        function = bare in FUNCTION_WORDS and text not in ("US", "IT", "WHO")
+        content = not function and len(bare) > 1 and not bare.isdigit()
+        matches = form.matches if content else ()
+        pieces = self._pieces(bare + "-" * hyphen)
+        return Word(
+            form=form,
+            pieces=array("i", pieces).tobytes(),
+            size=len(pieces),
+            width=len(raw),
+            fields=array(
+                "i", (len(raw), space, hyphen, len(pieces), case, function, len(matches))
+            ).tobytes(),
+            readings=array("i", [value for match in matches for value in match[:2]]).tobytes(),
+            spaced=space > 0,
+            opens_paragraph=space > 1 and _BLANK_LINE.search(raw) is not None,
+            ends_sentence=text[0] in ".!?…",
+        )
+
+    def _pieces(self, text: str) -> list[int]:
+        text = text.translate(_MARKS)
+        if (whole := self._tokenizer.token_to_id(text)) is not None:
+            return [whole]
+        text = text.encode(errors="replace").decode()  # the tokenizer refuses lone surrogates
+        pieces = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return pieces[:_MAX_PIECES] or [self._unknown]
+
+
+_MARKS = str.maketrans({"“": '"', "”": '"', "„": '"', "—": "-", "–": "-"})

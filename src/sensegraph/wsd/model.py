@@ -1,0 +1,74 @@
+"""What the context model's training and inference must agree on.
+
+The encoder gives each word a vector: a query to hold against sense vectors, then weights for the
+traits of a sense and of a reading. docs/model.md has the formula.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sensegraph import ragged
+from sensegraph.cypher.schema import HYPERNYMS, POINTERS
+from sensegraph.knowledge import Knowledge
+from sensegraph.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from sensegraph.text.batch import Batch, Readings
+
+WEIGHTS = Path(__file__).parents[1] / "weights" / "context.safetensors"
+
+DIMENSIONS = 256
+PROPER = DIMENSIONS  # weighs "WordNet capitalises this sense"
+COUNT = PROPER + 1  # weighs the log of the reading's count
+TRAITS = COUNT + 1  # from here on, the weights of `reading_traits`
+TRAIT_COUNT = 18
+OUTPUTS = TRAITS + TRAIT_COUNT
+
+# A piece's kind is its word's letter case or, in a gloss, this plus the synset's lexname.
+FIRST_GLOSS_KIND = 3
+
+NEIGHBOURS = ("hypernyms", "pointers", "commonsense")
+
+
+def reading_traits(batch: Batch, readings: Readings, all_proper: np.ndarray) -> np.ndarray:
+    """Yes-or-no facts about each reading."""
+    pos = readings.entry[:, None] % 4 == np.arange(4)
+    multi = readings.last > readings.first
+    return np.column_stack(
+        [
+            pos & ~multi[:, None],
+            pos & multi[:, None],
+            pos & (readings.inflected > 0)[:, None],
+            all_proper[readings.entry],
+            readings.last > readings.first + 1,
+            multi & (batch.hyphen[readings.first] > 0),
+            ~multi & (batch.hyphen[readings.first] > 0),
+            multi & (batch.function[readings.first] > 0),
+            multi & (batch.function[readings.last] > 0),
+        ]
+    )
+
+
+def proper_entries(lexicon: Lexicon) -> np.ndarray:
+    """Whether WordNet capitalises every sense of each entry."""
+    return ragged.sums(lexicon.proper, lexicon.sizes) == lexicon.sizes
+
+
+def neighbour_means(knowledge: Knowledge) -> dict[str, csr_array]:
+    """For each of `NEIGHBOURS`, the matrix that averages over a synset's neighbours."""
+    pointers, links = knowledge.pointers, knowledge.links
+    up = knowledge.matrix(pointers.of(HYPERNYMS))
+    others = knowledge.adjacency(pointers.of(set(POINTERS) - {*HYPERNYMS, "ANTONYM"})) + up.T
+    weights = (links.confidence * np.where(links.exact, 1, 0.5)).astype(np.float32)
+    # The constants shrink a mean over few neighbours, most of all for the noisiest kind.
+    matrices = ((up, 0.01), (others, 0.5), (knowledge.adjacency(links.ends, weights), 2))
+    return {
+        name: (matrix * (1 / (matrix.sum(axis=1) + constant))[:, None]).tocsr()
+        for name, (matrix, constant) in zip(NEIGHBOURS, matrices, strict=True)
+    }
