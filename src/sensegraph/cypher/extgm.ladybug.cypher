@@ -1,6 +1,5 @@
-// ExtGM: the length of the shortest path from each source to each target that has one.
-// Ladybug searches once from each source, whatever the number of targets.
-MATCH (a:Synset) WHERE a.id IN $sources
-MATCH (a)-[path:%types* SHORTEST 1..%max_length]-(b:Synset)
-WHERE b.id IN $targets
-RETURN a.id AS source, collect(b.id) AS targets, collect(length(path)) AS distances
+// ExtGM: the shortest paths out of each synset, to half the longest length that counts.
+// Two synsets are as far apart as the shortest two of these that meet.
+MATCH (a:Synset)-[path:%types* SHORTEST 1..%radius]-(b:Synset)
+WHERE a.id IN $synsets
+RETURN a.id AS synset, length(path) AS distance, collect(b.id) AS reached

@@ -1,15 +1,12 @@
-// ExtGM: the length of the shortest path from each source to each of its partners that has one.
-// shortestPath() expands from both ends. Each synset is looked up once, and each pair comes once.
-UNWIND $targets AS id
-MATCH (synset:Sensegraph {wsd_id: 'Synset:' + id})
-WITH collect(synset) AS synsets
-UNWIND range(0, size($sources) - 1) AS i
-MATCH (a:Sensegraph {wsd_id: 'Synset:' + $sources[i]})
-CALL (a, i, synsets) {
-  UNWIND $partners[i] AS partner
-  WITH a, synsets[partner] AS b, $targets[partner] AS target
-  MATCH path = shortestPath((a)-[:%types*1..%max_length]-(b))
+// ExtGM: the shortest paths out of each synset, to half the longest length that counts.
+// Two synsets are as far apart as the shortest two of these that meet.
+// min(length(path)) lets the planner search breadth first, and visit each node once.
+UNWIND $synsets AS synset
+MATCH (a:Sensegraph {wsd_id: 'Synset:' + synset})
+CALL (a) {
+  MATCH path = (a)-[:%types*0..%radius]-(b)
   WHERE all(node IN nodes(path) WHERE node:Sensegraph AND node:Synset)
-  RETURN collect(target) AS targets, collect(length(path)) AS distances
+  WITH b, min(length(path)) AS distance
+  RETURN distance, collect(b.id) AS reached
 }
-RETURN $sources[i] AS source, targets, distances
+RETURN synset, distance, reached

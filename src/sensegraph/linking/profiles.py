@@ -62,14 +62,14 @@ def distances(evidence: Evidence, wanted: np.ndarray, options: LinkOptions) -> n
             distinct, back = np.unique(synsets[rows], return_inverse=True)
             terms = table.indices[ragged.ranges(table.indptr[distinct], lengths[distinct])]
             near[closeness.indices[met]] = closeness.data[met]
-            means = _filtered_means(near[terms], lengths[distinct], options)
+            means = filtered_means(near[terms], lengths[distinct], options)
             near[closeness.indices[met]] = 0
             result[rows] -= means[back] * np.repeat(shares.data[column], sizes[facing])
             bar.update(len(facing))
     return result
 
 
-def _filtered_means(values: np.ndarray, lengths: np.ndarray, options: LinkOptions) -> np.ndarray:
+def filtered_means(values: np.ndarray, lengths: np.ndarray, options: LinkOptions) -> np.ndarray:
     """The mean closeness of the terms that the filter keeps in each profile; 0 if it keeps none."""
     least = 1 - options.threshold if options.filter == Filter.THRESHOLD else 0
     found = values > least

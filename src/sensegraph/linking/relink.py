@@ -44,14 +44,14 @@ def link_graph(
     A user's assertion overrules ConceptNet's with the same triple: that is how a link is pinned,
     or, by a negation, rejected.
     """
-    manifest, assertions = session.loaded(), _assertions(session)
+    manifest, assertions = session.loaded(), read_assertions(session)
     own = (assertions["source"] == USER).to_numpy()
     chosen = np.ones(len(assertions), bool) if only is None else _among(assertions, only)
     overruled = chosen & ~own & _among(assertions, assertions[own])
     negated = chosen & ~overruled & assertions["negated"].to_numpy()
     progress.say(f"Linking {chosen.sum():,} assertions to senses ({options.method})")
     rows = np.flatnonzero(chosen & ~overruled & ~negated)
-    linked = linker.link(_evidence(session, assertions, len(assertions)), rows, options, cache)
+    linked = linker.link(read_evidence(session, assertions, len(assertions)), rows, options, cache)
     edges = new = linker.commonsense_edges(linked)
     if only is not None:
         held = session.read(_COMMONSENSE, where=f"x.{STAMP} IS NOT NULL")
@@ -80,8 +80,8 @@ def link_rows(
     session: Session, rows: pd.DataFrame, options: LinkOptions, cache: Path
 ) -> pd.DataFrame:
     """Senses for assertions that are not in the graph."""
-    held = _assertions(session)
-    evidence = _evidence(session, pd.concat([held, rows], ignore_index=True), len(held))
+    held = read_assertions(session)
+    evidence = read_evidence(session, pd.concat([held, rows], ignore_index=True), len(held))
     return linker.link(evidence, len(held) + np.arange(len(rows)), options, cache)
 
 
@@ -113,7 +113,7 @@ def _among(assertions: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
     return triples(assertions).isin(triples(others)).to_numpy()
 
 
-def _assertions(session: Session) -> pd.DataFrame:
+def read_assertions(session: Session) -> pd.DataFrame:
     """In the same order in every store. Edges that a user wrote in Cypher get defaults."""
     table = session.read(_ASSERTS).dropna(subset=TRIPLE)
     table = table.assign(
@@ -129,7 +129,7 @@ def _assertions(session: Session) -> pd.DataFrame:
     return table[COLUMNS].drop_duplicates("id").sort_values("id", ignore_index=True)
 
 
-def _evidence(session: Session, assertions: pd.DataFrame, held: int) -> Evidence:
+def read_evidence(session: Session, assertions: pd.DataFrame, held: int) -> Evidence:
     synsets = (
         session.read(TABLES["Synset"], ["id", "examples"]).dropna(subset="id").sort_values("id")
     )

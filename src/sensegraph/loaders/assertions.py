@@ -69,8 +69,11 @@ def check_pins(rows: pd.DataFrame, lexicon: Lexicon, place: str) -> pd.DataFrame
         sense = lexicon.sense(text)
         if sense is None and text.lower() in lexicon.names:
             senses = np.flatnonzero(lexicon.synsets == lexicon.names.index(text.lower())).tolist()
-            own = f"{concept.replace(' ', '_')}%"
-            sense = max(senses, key=lambda each: lexicon.keys[each].startswith(own))
+            # The concept's own key if it has one, or else that of the word in the name.
+            words = [
+                f"{word}%" for word in (concept.replace(" ", "_"), text.lower().rsplit(".", 2)[0])
+            ]
+            sense = max(senses, key=lambda each: [lexicon.keys[each].startswith(w) for w in words])
         if sense is None:
             raise SensegraphError(
                 f"{place} {line}: WordNet 3.0 has no sense {text!r}. "

@@ -32,6 +32,7 @@ class Batch:
         table = _integers([word.fields for word in self._words]).reshape(-1, len(FIELDS))
         self._fields = fields = dict(zip(FIELDS, table.T, strict=True))
         self.hyphen, self.function = fields["hyphen"], fields["function"]
+        self.certain = fields["certain"] > 0
 
         self.word_counts = np.array([len(window.words) for window in windows])
         self.window = ragged.owners(self.word_counts)

@@ -20,6 +20,18 @@ FUNCTION_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
+# These have a sense in some sentences and only a grammatical job in others.
+TWO_FACED_WORDS = frozenset(
+    """
+    be am is are was were been being have has had having do does did can will may might must
+    all another any both each either every neither one some such whatever whatsoever wherever there
+    about above according across after along alongside around away before behind below beneath
+    besides between beyond despite down except inside like near off out outside over past plus
+    round since through throughout till under unlike up within however instead otherwise so while
+    yet em etc. oh yeah yes
+    """.split()  # noqa: SIM905
+)
+
 # morphy(7WN)'s rules: an ending, and what the base form has in its place.
 _ENDINGS = {
     NOUN: "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",

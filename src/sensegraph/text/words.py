@@ -10,7 +10,7 @@ import msgspec
 from tokenizers import Tokenizer
 
 from sensegraph.lexicon import Lexicon
-from sensegraph.text.morphology import FUNCTION_WORDS, Form, Morphology, normal
+from sensegraph.text.morphology import FUNCTION_WORDS, TWO_FACED_WORDS, Form, Morphology, normal
 
 _LETTERS = r"[^\W_]++(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*+"
 _CLITIC = r"(?i:s|d|m|re|ve|ll)\b"
@@ -51,7 +51,7 @@ class Word(msgspec.Struct, frozen=True, gc=False):
     ends_sentence: bool
 
 
-FIELDS = ("width", "space", "hyphen", "size", "case", "function", "readings")
+FIELDS = ("width", "space", "hyphen", "size", "case", "function", "certain", "readings")
 
 
 def split(text: str) -> Iterator[str]:
@@ -91,6 +91,8 @@ class Vocabulary:
         function = bare in FUNCTION_WORDS and text not in ("US", "IT", "WHO")
         content = not function and len(bare) > 1 and not bare.isdigit()
         matches = form.matches if content else ()
+        # A capital may mean a name. Any other word that WordNet knows has a sense for certain.
+        certain = bool(matches) and case == LOWER and bare not in TWO_FACED_WORDS
         pieces = self._pieces(bare + "-" * hyphen)
         return Word(
             form=form,
@@ -98,7 +100,7 @@ class Vocabulary:
             size=len(pieces),
             width=len(raw),
             fields=array(
-                "i", (len(raw), space, hyphen, len(pieces), case, function, len(matches))
+                "i", (len(raw), space, hyphen, len(pieces), case, function, certain, len(matches))
             ).tobytes(),
             readings=array("i", [value for match in matches for value in match[:2]]).tobytes(),
             spaced=space > 0,
@@ -107,10 +109,10 @@ class Vocabulary:
         )
 
     def _pieces(self, text: str) -> list[int]:
-        text = text.translate(_MARKS)
+        # The tokenizer refuses lone surrogates.
+        text = text.translate(_MARKS).encode(errors="replace").decode()
         if (whole := self._tokenizer.token_to_id(text)) is not None:
             return [whole]
-        text = text.encode(errors="replace").decode()  # the tokenizer refuses lone surrogates
         pieces = self._tokenizer.encode(text, add_special_tokens=False).ids
         return pieces[:_MAX_PIECES] or [self._unknown]
 

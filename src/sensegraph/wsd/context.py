@@ -53,8 +53,7 @@ class ContextModel:
         self._encoder, self._vectors = encoder, vectors
         self.vocabulary = Vocabulary(self._lexicon, encoder.tokenizer)
         self._fit = float(weight("fit"))
-        # What the model's score and the log prior are multiplied by, to make true probabilities.
-        self.calibration = weight("calibration")
+        self.calibration = model.CALIBRATION
         self._all_proper = model.proper_entries(self._lexicon)
         self._log_prior = np.log(self._lexicon.prior)
 
@@ -68,7 +67,7 @@ class ContextModel:
         lengths = np.unique(readings.first, return_counts=True)[1]
         best = ragged.argmax(logits, lengths)
         # Having no sense is the rival reading, and its logit is 0.
-        best = best[ragged.logsumexp(logits, lengths) > 0]
+        best = best[(ragged.logsumexp(logits, lengths) > 0) | batch.certain[readings.first[best]]]
         best = best[_without_overlaps(readings.first[best], readings.last[best])]
         first, sizes = readings.first[best], self._lexicon.sizes[readings.entry]
         return Targets(

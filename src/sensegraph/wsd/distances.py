@@ -1,17 +1,21 @@
-"""Distances between synsets, from the database or from sparse matrices."""
+"""Distances between synsets, found by expanding from both ends.
+
+An engine, which is the database or sparse matrices, gives the synsets around each end. The cost
+of that grows with the number of synsets, where a search for each pair grows with its square.
+"""
 
 from dataclasses import dataclass
-from itertools import chain
 from typing import Protocol
 
 import numpy as np
 from scipy import sparse
 
-from sensegraph import ragged
 from sensegraph.cypher.schema import HYPERNYMS, OWNER, POINTERS
 from sensegraph.cypher.store import Session
 from sensegraph.knowledge import Knowledge
 from sensegraph.options import GraphPart
+
+_REMEMBERED = 30_000_000  # synsets in rings, at 4 bytes each
 
 
 @dataclass(frozen=True)
@@ -34,101 +38,93 @@ class Reach:
     def siblings(self) -> bool:
         return self.gm and self.max_length > 1 and self.graph != GraphPart.CONCEPTNET
 
+    @property
+    def radius(self) -> int:
+        return min(self.max_length, 2) if self.gm else (self.max_length + 1) // 2
 
-class Distances(Protocol):
-    def between(self, sources: np.ndarray, targets: np.ndarray, needed: np.ndarray) -> np.ndarray:
-        """Sources by targets, with 0 where no path counts. Both are sorted, and the targets
-        include the sources. Only the pairs of different synsets in `needed` have to be right."""
+    def split(self, length: int) -> tuple[int, int]:
+        """The steps to take from each end to find the paths of this length."""
+        return (length, 0) if self.gm else ((length + 1) // 2, length // 2)
 
 
-class CypherDistances:
+# The synsets that are 0, 1, ... `radius` steps from one synset. A ring may repeat nearer ones.
+Rings = list[np.ndarray]
+
+
+class Expander(Protocol):
+    def around(self, synsets: list[int]) -> list[Rings]: ...
+
+
+class CypherExpander:
     def __init__(self, session: Session, knowledge: Knowledge, reach: Reach) -> None:
-        self._session, self._reach = session, reach
+        self._session, self._radius = session, reach.radius
         self._ids = knowledge.lexicon.synset_ids
-        self._pairwise = session.dialect == "neo4j" and not reach.gm
+        self._numbers = {id_: number for number, id_ in enumerate(self._ids)}
         self._query = session.statement(
             "gm" if reach.gm else "extgm",
             types="|".join(reach.pointers + ("COMMONSENSE",) * reach.commonsense),
-            max_length=reach.max_length,
+            radius=reach.radius,
+            siblings=reach.siblings,
             synset=f"{OWNER}:Synset" if session.dialect == "neo4j" else "Synset",
         )
+        self._known: dict[int, Rings] = {}
+        self._known_size = 0
 
-    def between(self, sources: np.ndarray, targets: np.ndarray, needed: np.ndarray) -> np.ndarray:
-        source_ids, target_ids = (
-            [self._ids[s] for s in each.tolist()] for each in (sources, targets)
-        )
-        parameters: dict = {"sources": source_ids, "targets": target_ids}
-        own_columns = np.searchsorted(targets, sources)
-        if self._reach.gm:
-            parameters["siblings"] = self._reach.siblings
-        elif self._pairwise:
-            asked = needed.copy()
-            among_sources = needed[:, own_columns]
-            asked[:, own_columns] = np.triu(among_sources | among_sources.T, 1)
-            parameters["partners"] = [np.flatnonzero(row).tolist() for row in asked]
-        found = self._session.frame(self._query, **parameters)
-
-        row_of, column_of = (
-            {id_: n for n, id_ in enumerate(ids)} for ids in (source_ids, target_ids)
-        )
-        rows = np.repeat(
-            [row_of[id_] for id_ in found["source"]], [len(ids) for ids in found["targets"]]
-        )
-        columns = [column_of[id_] for id_ in chain.from_iterable(found["targets"])]
-        lengths = np.fromiter(chain.from_iterable(found["distances"]), np.uint8)
-        distances = np.full(needed.shape, 255, np.uint8)
-        np.minimum.at(distances, (rows.astype(int), np.array(columns, int)), lengths)
-        distances[:, own_columns] = np.minimum(
-            distances[:, own_columns], distances[:, own_columns].T
-        )
-        return distances % 255
+    def around(self, synsets: list[int]) -> list[Rings]:
+        """One query, for the synsets that no earlier context had."""
+        if self._known_size > _REMEMBERED:
+            self._known, self._known_size = {}, 0
+        new = [synset for synset in synsets if synset not in self._known]
+        if new:
+            found = self._session.frame(self._query, synsets=[self._ids[each] for each in new])
+            for synset in new:
+                self._known[synset] = [np.array([synset]), *[np.zeros(0, int)] * self._radius]
+            for id_, distance, reached in found.itertuples(index=False):
+                ring = np.fromiter(map(self._numbers.__getitem__, reached), np.int32, len(reached))
+                self._known[self._numbers[id_]][distance] = ring
+                self._known_size += len(ring)
+        return [self._known[synset] for synset in synsets]
 
 
-class MatrixDistances:
+class MatrixExpander:
     def __init__(self, knowledge: Knowledge, reach: Reach) -> None:
         self._reach = reach
         ends = [knowledge.pointers.of(reach.pointers), *[knowledge.links.ends] * reach.commonsense]
-        self._steps = knowledge.adjacency(np.concatenate(ends)).astype(bool)
-        self._up = knowledge.matrix(knowledge.pointers.of(HYPERNYMS)).astype(bool)
-        self.degrees = np.diff(self._steps.indptr)
+        self.steps = knowledge.adjacency(np.concatenate(ends)).astype(bool)
+        self._up = knowledge.matrix(knowledge.pointers.of(HYPERNYMS * reach.siblings)).astype(bool)
 
-    def between(self, sources: np.ndarray, targets: np.ndarray, needed: np.ndarray) -> np.ndarray:
-        if not self._reach.gm:
-            return self._shortest(sources, targets)
-        siblings = (self._up[sources] @ self._up[targets].T).toarray() & self._reach.siblings
-        return np.where(self._steps[sources][:, targets].toarray(), 1, 2 * siblings).astype(
-            np.uint8
-        )
-
-    def _shortest(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """A breadth-first search from all sources at once, with one bit for each source."""
-        seen = np.zeros((self._steps.shape[0], -(-len(sources) // 64)), np.uint64)
-        number = np.arange(len(sources), dtype=np.uint64)
-        seen[sources, number // 64] = np.uint64(1) << number % 64
-        # A synset matters at a step only if some target is within the steps that remain.
-        useful = [np.isin(np.arange(len(seen)), targets)]
-        for _ in range(self._reach.max_length - 1):
-            useful.append(useful[-1] | (self._steps @ useful[-1]))
-        reached = np.isin(np.arange(len(seen)), sources)
-        times_reached = np.zeros((len(targets), len(sources)), np.uint8)
-        for wanted in reversed(useful):
-            _spread(seen, reached, wanted, self._steps)
-            bits = np.unpackbits(
-                seen[targets].view(np.uint8), axis=1, count=len(sources), bitorder="little"
+    def around(self, synsets: list[int]) -> list[Rings]:
+        levels = [self.steps[synsets]]
+        while len(levels) < self._reach.radius:
+            levels.append(
+                self._up[synsets] @ self._up.T if self._reach.gm else levels[-1] @ self.steps
             )
-            times_reached += bits
-        return np.where(times_reached.T > 0, self._reach.max_length + 1 - times_reached.T, 0)
+        rings = (
+            np.split(level.indices, level.indptr[1:-1]) for level in map(sparse.csr_array, levels)
+        )
+        return [list(each) for each in zip(np.array(synsets)[:, None], *rings, strict=True)]
 
 
-def _spread(
-    seen: np.ndarray, reached: np.ndarray, wanted: np.ndarray, steps: sparse.csr_array
-) -> None:
-    """Give each wanted synset the bits of its reached neighbours."""
-    rows = np.flatnonzero(wanted & (steps @ reached))
-    lengths = np.diff(steps.indptr)[rows]
-    neighbours = steps.indices[ragged.ranges(steps.indptr[rows], lengths)]
-    live = reached[neighbours]
-    if len(rows):
-        starts = ragged.offsets(ragged.sums(live, lengths).astype(int))
-        seen[rows] |= np.bitwise_or.reduceat(seen[neighbours[live]], starts)
-    reached[rows] = True
+def between(sources: list[Rings], targets: list[Rings], reach: Reach, size: int) -> np.ndarray:
+    """Sources by targets: the distance, or 0 where no path counts. A synset is 1 from itself.
+
+    Each of the graph's `size` synsets gets a bit for each target that reaches it. A source then
+    collects the bits of the synsets that it reaches.
+    """
+    bits = np.zeros((size, -(-len(targets) // 64)), np.uint64)
+    distances = np.zeros((len(sources), len(targets)), np.uint8)
+    marked = -1
+    for length in range(1, reach.radius + 1 if reach.gm else reach.max_length + 1):
+        forward, backward = reach.split(length)
+        if backward > marked:
+            marked = backward
+            for number, rings in enumerate(targets):
+                bits[rings[backward], number // 64] |= np.uint64(1 << number % 64)
+        met = [
+            np.bitwise_or.reduce(bits[np.concatenate(rings[: forward + 1])]) for rings in sources
+        ]
+        found = np.unpackbits(
+            np.array(met).view(np.uint8), axis=1, count=len(targets), bitorder="little"
+        )
+        distances[(found > 0) & (distances == 0)] = length
+    return distances

@@ -33,6 +33,10 @@ OUTPUTS = TRAITS + TRAIT_COUNT
 # A piece's kind is its word's letter case or, in a gloss, this plus the synset's lexname.
 FIRST_GLOSS_KIND = 3
 
+# What the score and the log prior are multiplied by to give true probabilities.
+# training/calibrate.py prints these.
+CALIBRATION = (1.0, 1.0)
+
 NEIGHBOURS = ("hypernyms", "pointers", "commonsense")
 
 

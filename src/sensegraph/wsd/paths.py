@@ -12,7 +12,7 @@ from sensegraph.contexts import Context
 from sensegraph.cypher.store import Store
 from sensegraph.knowledge import Knowledge
 from sensegraph.options import Engine, MethodName, MethodOptions
-from sensegraph.wsd.distances import CypherDistances, Distances, MatrixDistances, Reach
+from sensegraph.wsd.distances import CypherExpander, Expander, MatrixExpander, Reach, between
 
 _TARGETS_PER_BLOCK = 500
 
@@ -46,24 +46,24 @@ class Paths:
         }
         self.scoring = replace(PAPER if options.paper else TUNED, **asked)
         self.reach = Reach(options.graph, self.scoring.max_length, options.method == MethodName.GM)
-        self._matrices = MatrixDistances(knowledge, self.reach)
+        self._matrices = MatrixExpander(knowledge, self.reach)
 
     @contextmanager
-    def _distances(self) -> Iterator[Distances]:
+    def _expander(self) -> Iterator[Expander]:
         if self._engine == Engine.MATRIX:
             yield self._matrices
         else:
             with self._store.reading() as session:
-                yield CypherDistances(session, self._knowledge, self.reach)
+                yield CypherExpander(session, self._knowledge, self.reach)
 
     def scores(self, contexts: Iterable[Context]) -> Iterator[np.ndarray]:
-        with self._distances() as distances:
+        with self._expander() as expander:
             for context in contexts:
-                # Overlapping windows share one query, so no pair is asked for twice in a block.
+                # Overlapping windows share one query, so no synset is expanded twice.
                 starts = range(0, len(context.entry), _TARGETS_PER_BLOCK)
-                yield np.concatenate([[], *(self._block(context, at, distances) for at in starts)])
+                yield np.concatenate([[], *(self._block(context, at, expander) for at in starts)])
 
-    def _block(self, context: Context, first: int, distances: Distances) -> np.ndarray:
+    def _block(self, context: Context, first: int, expander: Expander) -> np.ndarray:
         lexicon, scoring = self._knowledge.lexicon, self.scoring
         block = slice(first, first + _TARGETS_PER_BLOCK)
         entries, sentences = context.entry[block], context.sentence[block]
@@ -94,19 +94,15 @@ class Paths:
                 (target_of, ragged.owners(lexicon.sizes[clues])),
             )
         )
-        candidates = sparse.csr_array((np.ones(len(senses)), (source_of, owner)))
-        needed = candidates @ (members @ sees.T).T > 0
-
-        lengths = distances.between(sources, targets, needed)
-        lengths[np.arange(len(sources)), np.searchsorted(targets, sources)] = 1  # a shared synset
-        nearness = np.concatenate([[0], np.arange(1.0, 7) ** -scoring.distance_power])[
-            lengths * needed
-        ]
+        rings = expander.around(targets.tolist())
+        source_rings = [rings[at] for at in np.searchsorted(targets, sources)]
+        lengths = between(source_rings, rings, self.reach, len(lexicon.synset_ids))
+        nearness = np.concatenate([[0], np.arange(1.0, 7) ** -scoring.distance_power])[lengths]
         support = ((nearness @ members)[source_of] * sees[owner]).sum(axis=1)
         # Rounding lets equal sums tie, whatever the order of their terms.
         return (support * self._weights(senses, scoring.own_prior)).round(10)
 
     def _weights(self, senses: np.ndarray, prior_power: float) -> np.ndarray:
         lexicon = self._knowledge.lexicon
-        degrees = self._matrices.degrees[lexicon.synsets[senses]]
+        degrees = np.diff(self._matrices.steps.indptr)[lexicon.synsets[senses]]
         return lexicon.prior[senses] ** prior_power / (1 + degrees) ** self.scoring.degree_power

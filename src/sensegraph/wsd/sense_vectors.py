@@ -32,6 +32,21 @@ def sense_vectors(snapshot: Snapshot, encoder: Encoder, graph: str) -> np.ndarra
 def build(knowledge: Knowledge, encoder: Encoder, groups: Iterable[str]) -> np.ndarray:
     lexicon = knowledge.lexicon
     texts = gloss_texts(lexicon, np.arange(len(lexicon.glosses)))
+    if "gloss.linear" in safe_open(model.WEIGHTS, "numpy").keys():  # TEMP
+        from scipy.special import erf
+
+        g = unit(
+            unit(embed(Encoder(encoder.folder.parents[1]), texts, "g").astype("f"))
+            - weight("gloss.centre")
+        )
+        h = g @ weight("gloss.in") + weight("gloss.bias")
+        v = (
+            g @ weight("gloss.linear")
+            + weight("gloss.lexname")[lexicon.lexnames]
+            + (h * (1 + erf(h * 0.7071)) / 2) @ weight("gloss.out")
+        )
+        nb = model.neighbour_means(knowledge)
+        return v + sum(nb[n].astype("f") @ g @ weight(f"neighbours.{n}") for n in groups)
     means = embed(encoder, texts, "Encoding glosses", model.FIRST_GLOSS_KIND + lexicon.lexnames)
     glosses = unit(means[:, : model.DIMENSIONS].astype(np.float32))
     vectors, neighbours = glosses.copy(), model.neighbour_means(knowledge)

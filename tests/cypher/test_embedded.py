@@ -1,0 +1,45 @@
+import subprocess
+import sys
+
+import pytest
+
+from sensegraph import Graph, SensegraphError, Tagger
+
+HOLD = "import ladybug, sys; db = ladybug.Database(sys.argv[1]); print(flush=True); input()"
+
+
+def test_a_database_in_use_stops_a_load_but_not_tagging(home, sources):
+    graph = Graph()
+    graph.load(**sources)
+    graph.snapshot(linked=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", HOLD, graph.home.graph], **pipes) as holder:
+        holder.stdout.readline()
+        with pytest.raises(SensegraphError, match="in use by another program"):
+            graph.load()
+        assert Tagger().tag("a goose")[0].synset == "goose.n.01"
+        holder.communicate(b"\n")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "CHECKPOINT",
+        "COPY (RETURN 1) TO '{out}'",
+        "/* MATCH */ EXPORT DATABASE '{out}'",
+        "RETURN ';'; COPY (RETURN 1) TO '{out}'",
+        "PROFILE COPY (RETURN 1) TO '{out}'",
+    ],
+)
+def test_a_read_only_query_writes_no_file(shared, tmp_path, query):
+    with pytest.raises(SensegraphError, match="--write"):
+        shared.query(query.format(out=tmp_path / "out.csv"))
+    assert not (tmp_path / "out.csv").exists()
+    assert shared.query("// a comment; and more\nRETURN 'a;b' AS text;") == [{"text": "a;b"}]
+
+
+def test_a_damaged_file_is_named_and_kept(home, sources):
+    (home / "graph.lbdb").write_bytes(b"not a database" * 1000)
+    with pytest.raises(SensegraphError, match="Cannot open the database"):
+        Graph().load(**sources)
+    assert (home / "graph.lbdb").read_bytes().startswith(b"not a database")

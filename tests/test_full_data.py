@@ -1,0 +1,45 @@
+"""Checks on the real WordNet and ConceptNet 4. They run with `make test-full`."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from sensegraph import Tagger
+
+ROOT = Path(__file__).parents[1]
+CASES = [
+    json.loads(line)
+    for line in (ROOT / "tests/data/user-cases.jsonl").read_text("utf-8").splitlines()
+]
+
+
+@pytest.fixture(scope="module")
+def tagger(full):
+    return Tagger(full)
+
+
+def test_all_of_wordnet_is_loaded(full):
+    lexicon = full.snapshot(linked=False).knowledge.lexicon
+    assert (len(lexicon.synset_ids), len(lexicon.keys)) == (117_659, 206_941)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_user_case(tagger, case):
+    tags = tagger.tag(case["text"])
+    found = {(tag.start, tag.end): tag.sense_key for tag in tags}
+    for word in case["expect"]:
+        assert found.get((word["start"], word["end"])) in word["keys"]
+    for word in case.get("absent", []):
+        assert not [tag for tag in tags if tag.start < word["end"] and word["start"] < tag.end]
+
+
+def test_the_linker_on_the_development_set(full):
+    labels = pd.read_csv(ROOT / "training/links/dev.tsv", sep="\t", keep_default_na=False)
+    linked = full.link(labels)
+    keys = linked["start_key"].where(labels["side"] == "start", linked["end_key"])
+    right = pd.Series([key in gold.split() for key, gold in zip(keys, labels["keys"], strict=True)])
+    assert right[labels["keys"] != ""].mean() >= 0.89
+    assert right[linked["accepted"]].mean() >= 0.92
+    assert linked["accepted"].mean() >= 0.6

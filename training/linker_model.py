@@ -1,0 +1,178 @@
+"""Fit the learned linker to the model-labelled ends in links/train.tsv."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from link_labels import FOLDER, conceptnets, development_sets, read_labels
+from network import logsumexp
+from safetensors.numpy import save_file
+from torch.nn import functional
+
+from sensegraph import Graph, ragged
+from sensegraph.encoder.runtime import Encoder
+from sensegraph.encoder.vectors import embed, gloss_texts, unit
+from sensegraph.lexicon import LEXNAMES
+from sensegraph.linking import learned
+from sensegraph.linking.features import Features
+from sensegraph.linking.relink import read_evidence
+from sensegraph.loaders.assertions import user_assertions
+from sensegraph.relations import RELATIONS
+
+ROLES = 2 * len(RELATIONS)
+FOLDS = 5
+_POS_OF_LEXNAME = torch.tensor(
+    [["noun", "verb", "adj", "adv"].index(n.split(".")[0]) for n in LEXNAMES]
+)
+
+
+@dataclass
+class Examples:
+    """Labelled ends, and their candidates end to end."""
+
+    labels: pd.DataFrame
+    sizes: np.ndarray
+    roles: np.ndarray
+    about_end: np.ndarray
+    features: np.ndarray
+    lexnames: np.ndarray
+    right: np.ndarray
+
+
+def examples(
+    graph: Graph, background: pd.DataFrame, labels: pd.DataFrame, centre: np.ndarray
+) -> Examples:
+    assertions = pd.concat([background, user_assertions(labels)], ignore_index=True)
+    with graph.store.reading() as session:
+        evidence = read_evidence(session, assertions, len(background))
+    lexicon = evidence.knowledge.lexicon
+    wanted = (
+        len(background)
+        + np.arange(len(labels))
+        + len(assertions) * (labels["side"] == "end").to_numpy()
+    )
+    features = Features(evidence, wanted, Encoder(graph.home.cache), centre)
+    groups = list(learned.groups(evidence, wanted))
+    order, found = np.concatenate(groups), [features.of(wanted[places]) for places in groups]
+    labels, sizes = labels.iloc[order], evidence.ends.sizes(wanted[order])
+    senses = np.concatenate([each.senses.ravel() for each in found])
+    gold = labels["keys"].str.split().to_numpy()[ragged.owners(sizes)]
+    return Examples(
+        labels,
+        sizes,
+        evidence.ends.role[wanted[order]],
+        np.concatenate([each.about_end for each in found]),
+        np.concatenate([np.concatenate(each.features) for each in found]),
+        lexicon.lexnames[lexicon.synsets[senses]].astype(int),
+        np.array([lexicon.keys[sense] in keys for sense, keys in zip(senses, gold, strict=True)]),
+    )
+
+
+def minimise(loss, parameters: list[torch.Tensor]) -> None:
+    optimizer = torch.optim.LBFGS(parameters, max_iter=150, line_search_fn="strong_wolfe")
+
+    def step() -> torch.Tensor:
+        optimizer.zero_grad()
+        value = loss()
+        value.backward()
+        return value
+
+    optimizer.step(step)
+
+
+def zeros(*shape: int) -> torch.Tensor:
+    return torch.zeros(*shape, requires_grad=True)
+
+
+def fit_scores(data: Examples, used: np.ndarray) -> dict[str, np.ndarray]:
+    """A softmax over each end's candidates, which may put its weight on any of the right ones."""
+    spread = data.features.std(axis=0)
+    features, right = torch.tensor(data.features / spread), torch.tensor(data.right)
+    owners = torch.tensor(ragged.owners(data.sizes))
+    used = torch.tensor(used & (ragged.sums(data.right, data.sizes) > 0))
+    weights, by_lexname = zeros(len(spread)), zeros(len(LEXNAMES))
+    by_role, by_role_and_pos = zeros(ROLES, len(LEXNAMES)), zeros(ROLES, 4)
+
+    def table() -> torch.Tensor:
+        return by_lexname + by_role + 2 * by_role_and_pos[:, _POS_OF_LEXNAME]
+
+    def loss() -> torch.Tensor:
+        scores = features @ weights + table()[torch.tensor(data.roles)[owners], data.lexnames]
+        surprise = logsumexp(scores, owners, len(used)) - logsumexp(
+            scores.masked_fill(~right, -1e3), owners, len(used)
+        )
+        tables = sum(each.square().sum() for each in (by_lexname, by_role, by_role_and_pos))
+        return surprise[used].mean() + 2e-3 * weights.square().sum() + 7e-4 * tables
+
+    minimise(loss, [weights, by_lexname, by_role, by_role_and_pos])
+    return {"features": weights.detach().numpy() / spread, "role.lexname": table().detach().numpy()}
+
+
+def scores_of(data: Examples, weights: dict[str, np.ndarray]) -> np.ndarray:
+    return (
+        data.features @ weights["features"]
+        + weights["role.lexname"][np.repeat(data.roles, data.sizes), data.lexnames]
+    )
+
+
+def fit_sensible(data: Examples, scores: np.ndarray, used: np.ndarray) -> dict[str, np.ndarray]:
+    """The chance that some sense fits, given the best candidate by held-out `scores`."""
+    facts = np.column_stack([data.features[ragged.argmax(scores, data.sizes)], data.about_end])
+    mean, spread = facts.mean(axis=0), facts.std(axis=0) + 1e-6
+    inputs = torch.tensor((facts - mean) / spread).float()
+    fits = torch.tensor((data.labels["keys"] != "").to_numpy()).float()
+    weights, bias, by_role = zeros(len(mean)), zeros(1), zeros(ROLES)
+
+    def loss() -> torch.Tensor:
+        error = functional.binary_cross_entropy_with_logits(
+            (inputs @ weights + bias + by_role[data.roles])[used], fits[used]
+        )
+        return error + 8e-3 * weights.square().sum() + 1e-3 * by_role.square().sum()
+
+    minimise(loss, [weights, bias, by_role])
+    scaled = weights.detach().numpy() / spread
+    return {"sensible": scaled, "sensible.role": (bias + by_role).detach().numpy() - mean @ scaled}
+
+
+def accuracy(data: Examples, scores: np.ndarray, among: np.ndarray) -> str:
+    right = data.right[ragged.argmax(scores, data.sizes)]
+    return f"{100 * right[among & (data.labels['keys'] != '').to_numpy()].mean():.1f}"
+
+
+def main(data_folder: Path) -> None:
+    graph = Graph()
+    lexicon = graph.snapshot(linked=False).knowledge.lexicon
+    sample = gloss_texts(lexicon, np.arange(0, len(lexicon.glosses), 20))
+    centre = unit(embed(Encoder(graph.home.cache), sample, "Encoding").astype(np.float32)).mean(
+        axis=0
+    )
+    backgrounds, development = conceptnets(graph, data_folder), development_sets(data_folder)
+    labels = pd.concat(
+        [
+            read_labels(FOLDER / "train.tsv").assign(train=True),
+            development["4"].assign(train=False),
+        ],
+        ignore_index=True,
+    )
+    data = examples(graph, backgrounds["4"], labels, centre)
+    train, fold = data.labels["train"].to_numpy(), data.labels.index.to_numpy() % FOLDS
+
+    weights = fit_scores(data, train)
+    held_out = scores_of(data, weights)
+    for number in range(FOLDS):
+        rows = np.repeat(train & (fold == number), data.sizes)
+        held_out[rows] = scores_of(data, fit_scores(data, train & (fold != number)))[rows]
+    other = examples(graph, backgrounds["5"], development["5"], centre)
+    print(
+        "cross-validated", accuracy(data, held_out, train), "dev", accuracy(data, held_out, ~train)
+    )
+    print("ConceptNet 5 dev", accuracy(other, scores_of(other, weights), np.True_))
+    weights |= fit_sensible(data, held_out, train) | {"centre": centre}
+    save_file({name: value.astype(np.float32) for name, value in weights.items()}, learned.WEIGHTS)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
