@@ -1,165 +1,173 @@
-"""Batches of windows from the arrays that prepare.py wrote."""
+"""Labelled text as training batches, through the product's own front end."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
+from sources import Labelled
 
 from sensegraph import ragged
-from sensegraph.knowledge import Knowledge, Links, Pointers
-from sensegraph.lexicon import Lexicon, smoothing
-from sensegraph.wsd.model import FIRST_GLOSS_KIND, TRAIT_COUNT
+from sensegraph.lexicon import smoothing
+from sensegraph.text.batch import Batch
+from sensegraph.text.windows import WINDOW_PIECES, Window, windows
+from sensegraph.text.words import LOWER, UPPER, Vocabulary
+from sensegraph.wsd import model
 
-SOURCES = (
-    "semcor", "held-out", "semeval2007", "examples", "links", "glosses", "unlabelled", "assertions"
-)  # fmt: skip
-UNKNOWN, NO_SENSE, READING = range(3)  # what the labels say of a word
-ROW = 192  # texts are packed into rows of this many pieces
-_OPENING, _CLOSING = 101, 102
+ROW = WINDOW_PIECES + 2  # texts are packed into rows of this many pieces
+_MASK = 103
+_MASKED_SHARE = 0.08
 
 Arrays = dict[str, np.ndarray]
 
 
-def _bounds(lengths: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+@dataclass(frozen=True)
+class Document:
+    """`counted` is how often it has each sense, if WordNet's counts include it."""
+
+    labelled: Labelled
+    counted: Counter[int] | None
 
 
-def pack(pieces: np.ndarray, kinds: np.ndarray, lengths: np.ndarray) -> Arrays:
-    """Texts side by side in rows, where `segments` keeps them apart and `slots` finds them."""
-    starts, used = np.empty(len(lengths), np.int64), 0
-    order = np.argsort(-lengths, kind="stable")
-    for text, length in zip(order.tolist(), lengths[order].tolist(), strict=True):
-        if used % ROW + length > ROW:
-            used += -used % ROW
-        starts[text] = used
-        used += length
+@dataclass(frozen=True)
+class Example:
+    document: Document
+    window: Window
+
+    @property
+    def sentences(self) -> list[str]:
+        widths = [0, *accumulate(word.width for word in self.window.words)]
+        cuts = [
+            self.window.start + widths[words] for words in (0, *accumulate(self.window.sentences))
+        ]
+        return [
+            self.document.labelled.text[low:high].strip()
+            for low, high in zip(cuts, cuts[1:], strict=False)
+        ]
+
+
+def examples(
+    documents: list[Document], vocabulary: Vocabulary, rng: np.random.Generator
+) -> list[Example]:
+    """Every window once, shuffled. Each pass cuts a text anew, and some into single sentences."""
+    found = []
+    for document in documents:
+        for window in windows(
+            document.labelled.text, vocabulary, int(rng.integers(80, WINDOW_PIECES + 1))
+        ):
+            found += [
+                Example(document, each)
+                for each in (_apart(window) if rng.random() < 0.2 else [window])
+            ]
+    return [found[at] for at in rng.permutation(len(found))]
+
+
+def _apart(window: Window) -> list[Window]:
+    parts, start, first = [], window.start, 0
+    for count in window.sentences:
+        words = window.words[first : first + count]
+        parts.append(Window(start, words, [count], sum(word.size for word in words)))
+        start, first = start + sum(word.width for word in words), first + count
+    return parts
+
+
+def arrays(
+    chosen: list[Example], vocabulary: Vocabulary, all_proper: np.ndarray, rng: np.random.Generator
+) -> Arrays:
+    """A *row* is one sense of one reading. Only the readings of labelled words are kept."""
+    lexicon = vocabulary.lexicon
+    batch = Batch([example.window for example in chosen], vocabulary)
+    no_sense, gold = _gold(chosen, batch, lexicon.entries)
+    readings = batch.readings
+    labelled = np.zeros(len(no_sense), bool)
+    labelled[readings.first[list(gold)]] = True
+    kept = np.flatnonzero((labelled | no_sense)[readings.first])
+    first, entries = readings.first[kept], readings.entry[kept]
+    senses, sizes = lexicon.senses(entries), lexicon.sizes[entries]
+    owners = ragged.owners(sizes)
+
+    # WordNet's counts include this very document, which no user's text enjoys.
+    counted = [chosen[window].document.counted for window in batch.window[first].tolist()]
+    rows = list(zip(owners.tolist(), senses.tolist(), strict=True))
+    own = [counted[owner][sense] if counted[owner] else 0 for owner, sense in rows]
+    counts = np.maximum(lexicon.counts[senses] - own, 0)
+    # Examples and links show rare senses as often as common ones, so they have a flat prior.
+    natural = np.array([each is not None for each in counted])
+    weights = np.where(natural[owners], counts + smoothing(lexicon.ranks[senses]), 1)
+
+    # Hiding a word now and then makes the model read the context, not recall the word.
+    masked = labelled & (rng.random(len(labelled)) < _MASKED_SHARE)
+    sizes_of_words = np.array([word.size for example in chosen for word in example.window.words])
+    batch.pieces[ragged.ranges(batch.piece[masked], sizes_of_words[masked])] = _MASK
+    # Users' text is sometimes all in one case.
+    case = np.repeat(
+        rng.choice([-1, LOWER, UPPER], len(chosen), p=[0.92, 0.05, 0.03]), batch.lengths
+    )
+    cases = np.where((case < 0) | (batch.pieces < 1996), batch.cases, case)
+
+    synsets, row_synset = np.unique(lexicon.synsets[senses], return_inverse=True)
+    packed, slots = _pack(batch.pieces, cases, batch.lengths)
+    return packed | {
+        "slots": slots[batch.piece],
+        "sentence": batch.sentence,
+        "no_sense": no_sense,
+        "masked": masked,
+        "first": first,
+        "last": readings.last[kept],
+        "traits": model.reading_traits(batch, readings, all_proper)[kept],
+        "count": np.where(natural, np.log1p(ragged.sums(counts, sizes)), 2).astype(np.float32),
+        "synsets": synsets.astype(np.int64),
+        "row_reading": owners,
+        "row_synset": row_synset,
+        "row_proper": lexicon.proper[senses],
+        "row_prior": np.log(weights / ragged.sums(weights, sizes)[owners]).astype(np.float32),
+        "row_gold": np.array([sense in gold.get(kept[owner], ()) for owner, sense in rows]),
+    }
+
+
+def _gold(
+    chosen: list[Example], batch: Batch, entries: np.ndarray
+) -> tuple[np.ndarray, dict[int, list[int]]]:
+    """Which words have no sense, and the right senses by reading: the longest that fits a label."""
+    readings, starts, ends = batch.readings, batch.start.tolist(), batch.end.tolist()
+    by_word = np.searchsorted(readings.first, np.arange(len(starts) + 1))
+    no_sense, gold = np.zeros(len(starts), bool), {}
+    for example, begin, count in zip(
+        chosen, ragged.offsets(batch.word_counts), batch.word_counts, strict=True
+    ):
+        labels = example.document.labelled.labels
+        here = slice(
+            *(
+                bisect_left(labels, at, key=lambda label: label.start)
+                for at in (example.window.start, ends[begin + count - 1])
+            )
+        )
+        for label in labels[here]:
+            low = bisect_left(starts, label.start, begin, begin + count)
+            high = bisect_right(ends, label.end, begin, begin + count)
+            wanted = entries[label.senses].tolist()
+            inside = range(by_word[low], by_word[max(low, high)])
+            if fitting := [
+                r for r in inside if readings.entry[r] in wanted and readings.last[r] < high
+            ]:
+                gold[max(fitting, key=lambda r: readings.last[r] - readings.first[r])] = (
+                    label.senses
+                )
+            no_sense[low:high] = not label.senses
+    return no_sense, gold
+
+
+def _pack(pieces: np.ndarray, cases: np.ndarray, lengths: np.ndarray) -> tuple[Arrays, np.ndarray]:
+    """Texts side by side in rows, which `segments` keeps apart, and where each piece went."""
+    starts, used = np.empty(len(lengths), np.int64), []
+    for text in np.argsort(-lengths, kind="stable"):
+        row = next((n for n, taken in enumerate(used) if taken + lengths[text] <= ROW), len(used))
+        used += [0] * (row == len(used))
+        starts[text] = row * ROW + used[row]
+        used[row] += lengths[text]
     slots, owners = ragged.ranges(starts, lengths), ragged.owners(lengths)
-    table = np.zeros((4, used + -used % ROW), np.int64)
-    table[:, slots] = pieces, kinds, slots - starts[owners], owners + 1
-    names = ("pieces", "kinds", "positions", "segments")
-    return dict(zip(names, table.reshape(4, -1, ROW), strict=True)) | {"slots": slots}
-
-
-class Corpus:
-    def __init__(self, path: Path) -> None:
-        self.arrays = arrays = dict(np.load(path))
-        self.lexicon = lexicon = Lexicon(
-            synset_ids=[""] * len(arrays["lexnames"]), names=[], glosses=[], words=[], irregular={},
-            keys=[""] * len(arrays["synsets"]),
-            **{name: arrays[name] for name in ("lexnames", "synsets", "counts", "proper", "first_sense")},
-        )  # fmt: skip
-        self.word_piece = _bounds(arrays["word_size"])
-        self.word_reading = _bounds(arrays["word_readings"])
-        self.sentence_word = _bounds(arrays["sentence_words"])
-        self.sentence_piece = self.word_piece[self.sentence_word]
-        self.sentence_document = ragged.owners(arrays["document_sentences"])
-        self.document_end = _bounds(arrays["document_sentences"])[1:]
-        sentence_source = arrays["document_source"][self.sentence_document]
-        self.sentences = {
-            name: np.flatnonzero(sentence_source == n) for n, name in enumerate(SOURCES)
-        }
-        self.gloss_start = ragged.offsets(arrays["gloss_lengths"])
-
-        readings, senses = arrays["gold"].astype(np.int64).T
-        self.gold = np.unique(readings * len(lexicon.keys) + senses)
-        words = np.searchsorted(self.word_reading, readings, "right") - 1
-        documents = self.sentence_document[np.searchsorted(self.sentence_word, words, "right") - 1]
-        counted = arrays["document_source"][documents] == SOURCES.index("semcor")
-        self.seen = np.sort((documents * len(lexicon.keys) + senses)[counted])
-
-    def knowledge(self, links: Links) -> Knowledge:
-        pointers = Pointers(self.arrays["pointer_ends"], self.arrays["pointer_types"])
-        return Knowledge(self.lexicon, pointers, links)
-
-    def glosses(self, synsets: np.ndarray) -> Arrays:
-        lengths = self.arrays["gloss_lengths"][synsets]
-        pieces = self.arrays["gloss_pieces"][ragged.ranges(self.gloss_start[synsets], lengths)]
-        return pack(
-            pieces, np.repeat(FIRST_GLOSS_KIND + self.lexicon.lexnames[synsets], lengths), lengths
-        )
-
-    def _stops(self, firsts: np.ndarray, limits: np.ndarray | int) -> np.ndarray:
-        """The sentence after the window that starts at each of `firsts`."""
-        stops = (
-            np.searchsorted(self.sentence_piece, self.sentence_piece[firsts] + limits, "right") - 1
-        )
-        return stops.clip(firsts + 1, self.document_end[self.sentence_document[firsts]])
-
-    def sample(self, counts: dict[str, int], rng: np.random.Generator) -> Arrays:
-        """So many windows from each source, of mixed sizes, some with their letter case lost."""
-        firsts = np.concatenate([rng.choice(self.sentences[name], n) for name, n in counts.items()])
-        limits = rng.choice([1, 64, 126, ROW - 2], len(firsts), p=[0.25, 0.15, 0.45, 0.15])
-        cases = rng.choice([-1, 0, 2], len(firsts), p=[0.91, 0.06, 0.03])
-        return self.batch(firsts, self._stops(firsts, limits), cases)
-
-    def sweep(self, source: str, limit: int, pieces: int = 100_000) -> Iterator[Arrays]:
-        """Every word of a source once, in order."""
-        sentences = self.sentences[source]
-        stops, firsts, at = self._stops(sentences, limit).tolist(), [], int(sentences[0])
-        while at <= sentences[-1]:
-            firsts.append(at)
-            at = stops[at - sentences[0]]
-        firsts = np.array(firsts)
-        groups = np.flatnonzero(np.diff(self.sentence_piece[firsts] // pieces)) + 1
-        for group in np.split(firsts, groups):
-            yield self.batch(group, self._stops(group, limit), np.full(len(group), -1))
-
-    def batch(self, firsts: np.ndarray, stops: np.ndarray, cases: np.ndarray) -> Arrays:
-        """A *row* is one sense of one reading."""
-        arrays, lexicon = self.arrays, self.lexicon
-        word_counts = self.sentence_word[stops] - self.sentence_word[firsts]
-        words, window = (
-            ragged.ranges(self.sentence_word[firsts], word_counts),
-            ragged.owners(word_counts),
-        )
-        sizes = arrays["word_size"][words].astype(np.int64)
-        lengths = self.sentence_piece[stops] - self.sentence_piece[firsts] + 2
-        word_piece = ragged.offsets(sizes) + 2 * window + 1
-        inside = ragged.ranges(word_piece, sizes)
-        pieces, kinds = np.full(lengths.sum(), _CLOSING), np.zeros(lengths.sum(), np.int64)
-        pieces[ragged.offsets(lengths)] = _OPENING
-        pieces[inside] = arrays["pieces"][ragged.ranges(self.word_piece[words], sizes)]
-        lettered = (arrays["word_readings"][words] > 0) | (pieces[word_piece] > 1995)
-        case = np.where(cases[window] < 0, arrays["word_case"][words], cases[window] * lettered)
-        kinds[inside] = np.repeat(case, sizes)
-        packed = pack(pieces, kinds, lengths)
-
-        reading_counts = arrays["word_readings"][words].astype(np.int64)
-        readings = ragged.ranges(self.word_reading[words], reading_counts)
-        first = ragged.owners(reading_counts)
-        entries = arrays["reading_entry"][readings]
-        senses, sense_counts = lexicon.senses(entries), lexicon.sizes[entries]
-        row_reading = ragged.owners(sense_counts)
-        documents = self.sentence_document[firsts][window][first]
-        # WordNet's counts include this very document, which no user's text enjoys.
-        own = _occurrences(self.seen, documents[row_reading] * len(lexicon.keys) + senses)
-        counts = np.maximum(lexicon.counts[senses] - own, 0)
-        weights = counts + smoothing(lexicon.ranks[senses])
-        prior = np.log(weights / ragged.sums(weights, sense_counts)[row_reading])
-        # Examples show each sense about equally often, so the prior does not apply to them.
-        natural = arrays["document_source"][documents] != SOURCES.index("examples")
-        prior = np.where(natural[row_reading], prior, -np.log(sense_counts)[row_reading])
-        synsets, row_synset = np.unique(lexicon.synsets[senses], return_inverse=True)
-        return packed | {
-            "slots": packed["slots"][word_piece],
-            "words": words,
-            "state": arrays["word_state"][words],
-            "readings": readings,
-            "first": first,
-            "last": first + arrays["reading_span"][readings],
-            "traits": (arrays["reading_traits"][readings, None] >> np.arange(TRAIT_COUNT) & 1) > 0,
-            "count": np.where(natural, np.log1p(ragged.sums(counts, sense_counts)), 2).astype(
-                np.float32
-            ),
-            "synsets": synsets.astype(np.int64),
-            "row_reading": row_reading,
-            "row_synset": row_synset,
-            "row_proper": lexicon.proper[senses],
-            "row_prior": prior.astype(np.float32),
-            "row_gold": _occurrences(self.gold, readings[row_reading] * len(lexicon.keys) + senses)
-            > 0,
-        }
-
-
-def _occurrences(ordered: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return np.searchsorted(ordered, values, "right") - np.searchsorted(ordered, values)
+    table = np.zeros((4, len(used) * ROW), np.int64)
+    table[:, slots] = pieces, cases, slots - starts[owners], owners + 1
+    names = ("pieces", "cases", "positions", "segments")
+    return dict(zip(names, table.reshape(4, -1, ROW), strict=True)), slots

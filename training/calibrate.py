@@ -1,7 +1,6 @@
 """Print `CALIBRATION` for wsd/model.py, fitted on held-out SemCor and semeval2007, equally weighted."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +21,12 @@ class Sample:
         documents = list(contexts(corpus, lexicon))
         entries = np.concatenate([context.entry for _, context in documents])
         senses, self.sizes = lexicon.senses(entries), lexicon.sizes[entries]
-        scores = np.concatenate(list(scorer.scores(context for _, context in documents)))
-        self.terms = np.log([scores, lexicon.prior[senses]])
+        terms = []
+        for alone in np.eye(3):  # a log probability is its one term, but for a constant
+            scorer.calibration = alone
+            terms.append(np.concatenate(list(scorer.scores(context for _, context in documents))))
+        terms[1] = lexicon.prior[senses]
+        self.terms = np.log(terms)
         keys = [gold[each.id] for instances, _ in documents for each in instances]
         self.right = np.array(
             [
@@ -47,8 +50,9 @@ class Sample:
 def main(data: Path) -> None:
     graph = Graph()
     snapshot, encoder = graph.snapshot(linked=True), Encoder(graph.home.cache, model.WEIGHTS)
-    scorer = ContextModel(snapshot.knowledge, encoder, sense_vectors(snapshot, encoder, "both"))
-    scorer.calibration = (1, 0)
+    scorer = ContextModel(
+        snapshot.knowledge, encoder, sense_vectors(snapshot, graph.home.cache, "both")
+    )
     lexicon, semcor = snapshot.knowledge.lexicon, read_semcor(data / "semcor.zip")
     corpus = read_corpus(data / "allwords" / "semeval2007.data.xml")
     samples = {
@@ -63,12 +67,12 @@ def main(data: Path) -> None:
         ),
     }
     fitted = minimize(
-        lambda values: sum(each.surprise(values) for each in samples.values()), [1, 1]
+        lambda values: sum(each.surprise(values) for each in samples.values()), np.ones(3)
     ).x
-    print(f"CALIBRATION = ({fitted[0]:.2f}, {fitted[1]:.2f})")
-    for share in (1, 0.8, 0.6):
+    print("CALIBRATION =", tuple(fitted.round(2).tolist()))
+    for variant, factors in {"fitted": 1, "less prior": [1, 0.6, 1], "no topic": [1, 1, 0]}.items():
         for name, sample in samples.items():
-            print(f"prior x {share}, {name}:", sample.describe(fitted * [1, share]))
+            print(f"{variant}, {name}:", sample.describe(fitted * factors))
 
 
 if __name__ == "__main__":

@@ -7,22 +7,21 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from link_labels import FOLDER, conceptnets, development_sets, read_labels
-from network import logsumexp
+from link_labels import FOLDER, among, conceptnets, development_sets, read_labels
 from safetensors.numpy import save_file
+from segments import logsumexp
 from torch.nn import functional
+from towers import ROLES, Towers, train_towers
 
 from sensegraph import Graph, ragged
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import embed, gloss_texts, unit
+from sensegraph.encoder.vectors import embed_glosses, unit
 from sensegraph.lexicon import LEXNAMES
 from sensegraph.linking import learned
-from sensegraph.linking.features import Features
+from sensegraph.linking.features import Features, Weights, synset_vectors
 from sensegraph.linking.relink import read_evidence
 from sensegraph.loaders.assertions import user_assertions
-from sensegraph.relations import RELATIONS
 
-ROLES = 2 * len(RELATIONS)
 FOLDS = 5
 _POS_OF_LEXNAME = torch.tensor(
     [["noun", "verb", "adj", "adv"].index(n.split(".")[0]) for n in LEXNAMES]
@@ -43,7 +42,7 @@ class Examples:
 
 
 def examples(
-    graph: Graph, background: pd.DataFrame, labels: pd.DataFrame, centre: np.ndarray
+    graph: Graph, background: pd.DataFrame, labels: pd.DataFrame, weights: Weights
 ) -> Examples:
     assertions = pd.concat([background, user_assertions(labels)], ignore_index=True)
     with graph.store.reading() as session:
@@ -54,7 +53,7 @@ def examples(
         + np.arange(len(labels))
         + len(assertions) * (labels["side"] == "end").to_numpy()
     )
-    features = Features(evidence, wanted, Encoder(graph.home.cache), centre)
+    features = Features(evidence, wanted, Encoder(graph.home.cache), weights)
     groups = list(learned.groups(evidence, wanted))
     order, found = np.concatenate(groups), [features.of(wanted[places]) for places in groups]
     labels, sizes = labels.iloc[order], evidence.ends.sizes(wanted[order])
@@ -87,9 +86,9 @@ def zeros(*shape: int) -> torch.Tensor:
     return torch.zeros(*shape, requires_grad=True)
 
 
-def fit_scores(data: Examples, used: np.ndarray) -> dict[str, np.ndarray]:
+def fit_scores(data: Examples, used: np.ndarray) -> Weights:
     """A softmax over each end's candidates, which may put its weight on any of the right ones."""
-    spread = data.features.std(axis=0)
+    spread = data.features.std(axis=0) + 1e-6
     features, right = torch.tensor(data.features / spread), torch.tensor(data.right)
     owners = torch.tensor(ragged.owners(data.sizes))
     used = torch.tensor(used & (ragged.sums(data.right, data.sizes) > 0))
@@ -111,14 +110,14 @@ def fit_scores(data: Examples, used: np.ndarray) -> dict[str, np.ndarray]:
     return {"features": weights.detach().numpy() / spread, "role.lexname": table().detach().numpy()}
 
 
-def scores_of(data: Examples, weights: dict[str, np.ndarray]) -> np.ndarray:
+def scores_of(data: Examples, weights: Weights) -> np.ndarray:
     return (
         data.features @ weights["features"]
         + weights["role.lexname"][np.repeat(data.roles, data.sizes), data.lexnames]
     )
 
 
-def fit_sensible(data: Examples, scores: np.ndarray, used: np.ndarray) -> dict[str, np.ndarray]:
+def fit_sensible(data: Examples, scores: np.ndarray, used: np.ndarray) -> Weights:
     """The chance that some sense fits, given the best candidate by held-out `scores`."""
     facts = np.column_stack([data.features[ragged.argmax(scores, data.sizes)], data.about_end])
     mean, spread = facts.mean(axis=0), facts.std(axis=0) + 1e-6
@@ -142,36 +141,68 @@ def accuracy(data: Examples, scores: np.ndarray, among: np.ndarray) -> str:
     return f"{100 * right[among & (data.labels['keys'] != '').to_numpy()].mean():.1f}"
 
 
-def main(data_folder: Path) -> None:
-    graph = Graph()
-    lexicon = graph.snapshot(linked=False).knowledge.lexicon
-    sample = gloss_texts(lexicon, np.arange(0, len(lexicon.glosses), 20))
-    centre = unit(embed(Encoder(graph.home.cache), sample, "Encoding").astype(np.float32)).mean(
-        axis=0
-    )
-    backgrounds, development = conceptnets(graph, data_folder), development_sets(data_folder)
-    labels = pd.concat(
-        [
-            read_labels(FOLDER / "train.tsv").assign(train=True),
-            development["4"].assign(train=False),
-        ],
-        ignore_index=True,
-    )
-    data = examples(graph, backgrounds["4"], labels, centre)
-    train, fold = data.labels["train"].to_numpy(), data.labels.index.to_numpy() % FOLDS
-
-    weights = fit_scores(data, train)
+def fit(data: Examples, weights: Weights) -> Weights:
+    train, fold = data.labels["train"].to_numpy().copy(), data.labels.index.to_numpy() % FOLDS
+    weights = weights | fit_scores(data, train)
     held_out = scores_of(data, weights)
     for number in range(FOLDS):
         rows = np.repeat(train & (fold == number), data.sizes)
         held_out[rows] = scores_of(data, fit_scores(data, train & (fold != number)))[rows]
-    other = examples(graph, backgrounds["5"], development["5"], centre)
     print(
         "cross-validated", accuracy(data, held_out, train), "dev", accuracy(data, held_out, ~train)
     )
+    return weights | fit_sensible(data, held_out, train)
+
+
+def confident_ends(
+    graph: Graph, background: pd.DataFrame, weights: Weights, labels: pd.DataFrame
+) -> list[np.ndarray]:
+    """The synset, role and other end's vector of each end that the linker is fairly sure of.
+
+    Assertions that have a label are left out, so that the figures on them stay honest.
+    """
+    with graph.store.reading() as session:
+        evidence = read_evidence(session, background, len(background))
+    ends, lexicon = evidence.ends, evidence.knowledge.lexicon
+    wanted = np.flatnonzero((ends.term > 0) & ~np.tile(among(background, labels), 2))
+    features = Features(evidence, wanted, Encoder(graph.home.cache), weights)
+    senses, confidence = learned.decide(evidence, wanted, features, weights)
+    sure = confidence > 0.65
+    others = features.concept_vectors(ends.other(wanted[sure])).astype(np.float16)
+    return [lexicon.synsets[senses[sure]], ends.role[wanted[sure]], others]
+
+
+def main(data_folder: Path) -> None:
+    """Fit without the towers, teach them that linker's confident choices, and fit again."""
+    torch.manual_seed(0)
+    graph = Graph()
+    knowledge, encoder = graph.snapshot(linked=False).knowledge, Encoder(graph.home.cache)
+    backgrounds, development = conceptnets(graph, data_folder), development_sets(data_folder)
+    train = read_labels(FOLDER / "train.tsv")
+    labels = pd.concat(
+        [train.assign(train=True), development["4"].assign(train=False)], ignore_index=True
+    )
+    every_label = pd.concat([labels, development["5"]])
+
+    centre = unit(embed_glosses(encoder, knowledge.lexicon).astype(np.float32)).mean(axis=0)
+    weights = {"centre": centre} | Towers().arrays(scale=0)
+    weights = fit(examples(graph, backgrounds["4"], labels, weights), weights)
+    found = (confident_ends(graph, each, weights, every_label) for each in backgrounds.values())
+    synsets = np.hstack(synset_vectors(knowledge, encoder, weights))
+    weights |= train_towers(
+        synsets, knowledge.lexicon.lexnames, *map(np.concatenate, zip(*found, strict=True))
+    )
+    weights = fit(examples(graph, backgrounds["4"], labels, weights), weights)
+
+    other = examples(graph, backgrounds["5"], development["5"], weights)
     print("ConceptNet 5 dev", accuracy(other, scores_of(other, weights), np.True_))
-    weights |= fit_sensible(data, held_out, train) | {"centre": centre}
-    save_file({name: value.astype(np.float32) for name, value in weights.items()}, learned.WEIGHTS)
+    save_file(
+        {
+            name: np.ascontiguousarray(value, np.float16 if value.ndim == 2 else np.float32)
+            for name, value in weights.items()
+        },
+        learned.WEIGHTS,
+    )
 
 
 if __name__ == "__main__":

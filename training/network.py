@@ -1,86 +1,76 @@
-"""The context model in PyTorch. Teacher and student differ only in the encoder they start from."""
-
-from pathlib import Path
-from typing import NamedTuple
+"""The context model in PyTorch, with its weights named as the product loads them."""
 
 import numpy as np
 import torch
-from batches import ROW, Arrays, Corpus
+from batches import ROW
 from safetensors.torch import load_file
-from torch import Tensor, nn
+from segments import logsumexp, total
+from torch import Tensor
 from torch.nn import functional
 
-from sensegraph.knowledge import Links
+from sensegraph.encoder.base import base_file
+from sensegraph.knowledge import Knowledge
 from sensegraph.lexicon import LEXNAMES
 from sensegraph.wsd import model
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 WORDS = "embeddings.word_embeddings.weight"
+_LAYERS, _HEADS, _HIDDEN = 6, 12, 512
 Tensors = dict[str, Tensor]
 
 
-def tensors(arrays: Arrays | Tensors) -> Tensors:
-    return {
-        name: torch.as_tensor(each).to(DEVICE, non_blocking=True) for name, each in arrays.items()
-    }
+def _dropout(values: Tensor, share: float = 0.1) -> Tensor:
+    """Drawing random numbers is slow on a CPU, so rows draw their masks from a small pool."""
+    pool = (torch.rand(64, values.shape[-1]) > share).to(values.dtype) / (1 - share)
+    return values * pool[torch.randint(64, values.shape[:-1])]
 
 
-def total(values: Tensor, owners: Tensor, size: int) -> Tensor:
-    return values.new_zeros(size, *values.shape[1:]).index_add(0, owners, values)
-
-
-def logsumexp(values: Tensor, owners: Tensor, size: int) -> Tensor:
-    top = values.new_full((size,), -1e4).scatter_reduce(0, owners, values.detach(), "amax")
-    return top + total((values - top[owners]).exp(), owners, size).clamp_min(1e-30).log()
-
-
-class Prediction(NamedTuple):
-    """Log probabilities of each row given its reading, of each reading, and of no reading."""
-
-    senses: Tensor
-    readings: Tensor
-    nothing: Tensor
-    queries: Tensor
-
-
-class Network(nn.Module):
-    """Sense vectors come from `glosses`, a table that lags the weights between refreshes."""
-
-    def __init__(self, folder: Path, heads: int, dropout: float, corpus: Corpus) -> None:
-        super().__init__()
-        self.heads, self.dropout, self.corpus = heads, dropout, corpus
-        weights = {
-            name: value.float()
-            for name, value in load_file(folder / "model.safetensors").items()
-            if value.is_floating_point() and not name.startswith("pooler")
+class Network:
+    def __init__(self, knowledge: Knowledge, glosses: np.ndarray) -> None:
+        """`glosses` are the frozen encoder's vectors, centred."""
+        self._glosses = torch.tensor(glosses).bfloat16()
+        self._neighbours = {
+            name: torch.tensor(means @ glosses).bfloat16()
+            for name, means in model.neighbour_means(knowledge).items()
         }
-        kinds, positions = (
+        self._lexnames = torch.tensor(knowledge.lexicon.lexnames).long()
+        width = glosses.shape[1]
+        axes = torch.linalg.eigh(torch.cov(torch.tensor(glosses).T)).eigenvectors.flip(1)
+        self.topic_axes, axes = axes[:, : model.DIMENSIONS - model.QUERY], axes[:, : model.QUERY]
+
+        pretrained = load_file(base_file("model.safetensors"))
+        weights = {
+            name: value
+            for name, value in pretrained.items()
+            if name.endswith(("weight", "bias")) and not name.startswith("pooler")
+        }
+        cases, positions = (
             f"embeddings.{name}_embeddings.weight" for name in ("token_type", "position")
         )
-        weights[kinds] = weights[kinds][:1].repeat(model.FIRST_GLOSS_KIND + len(LEXNAMES), 1)
-        weights[positions] = weights[positions][:ROW].clone()
-        weights["head.weight"] = torch.zeros(model.OUTPUTS, weights[WORDS].shape[1])
-        weights["head.bias"] = torch.zeros(model.OUTPUTS)
-        weights["fit"] = torch.tensor(0.3)
-        for name, start in zip(model.NEIGHBOURS, (0.2, 0.2, 0.05), strict=True):
-            weights[f"neighbours.{name}"] = start * torch.eye(model.DIMENSIONS)
-        self.weights = {
-            name: nn.Parameter(value.to(DEVICE), name != WORDS) for name, value in weights.items()
+        weights |= {
+            cases: weights[cases][:1].repeat(3, 1),
+            positions: weights[positions][:ROW],
+            # At the start, a score is a scaled cosine in the frozen encoder's space.
+            "head.weight": torch.cat(
+                [
+                    1.5 * axes.T,
+                    self.topic_axes.T,
+                    torch.zeros(model.OUTPUTS - model.DIMENSIONS, width),
+                ]
+            ),
+            "head.bias": torch.zeros(model.OUTPUTS),
+            "fit": torch.tensor(0.3),
+            "gloss.direct": axes,
+            "gloss.lexnames": torch.zeros(len(LEXNAMES), model.QUERY),
+            "gloss.in": torch.randn(width, _HIDDEN),
+            "gloss.bias": torch.zeros(_HIDDEN),
+            "gloss.out": torch.zeros(_HIDDEN, model.QUERY),
         }
-        self.registered = nn.ParameterList(self.weights.values())
-        self.layers = len({name.split(".")[2] for name in weights if name.startswith("encoder.")})
-        empty = np.zeros(0)
-        self.use_links(Links(np.zeros((0, 2), int), empty, empty > 0, empty > 0))
-
-    def use_links(self, links: Links) -> None:
-        means = model.neighbour_means(self.corpus.knowledge(links))
-        self.means = {
-            name: torch.sparse_coo_tensor(
-                np.array(matrix.tocoo().coords), matrix.tocoo().data, matrix.shape,
-                dtype=torch.float32, device=DEVICE, check_invariants=True,
-            ).coalesce()
-            for name, matrix in means.items()
-        }  # fmt: skip
+        for name, share in zip(model.NEIGHBOURS, (0.3, 0.5, 0.3), strict=True):
+            weights[f"neighbours.{name}"] = share * axes
+        self.weights = {
+            name: value.contiguous().clone().requires_grad_(name != WORDS)
+            for name, value in weights.items()
+        }
 
     def _linear(self, hidden: Tensor, name: str) -> Tensor:
         return functional.linear(
@@ -91,25 +81,25 @@ class Network(nn.Module):
         scale, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         return functional.layer_norm(hidden, scale.shape, scale, bias, 1e-12)
 
-    def hidden(self, batch: Tensors, dropout: float = 0) -> Tensor:
-        """BERT, on packed rows."""
+    def words(self, batch: Tensors) -> Tensor:
+        """BERT on packed rows, then the head on each word's first piece."""
         hidden = sum(
             functional.embedding(batch[ids], self.weights[f"embeddings.{table}_embeddings.weight"])
             for table, ids in (
                 ("word", "pieces"),
-                ("token_type", "kinds"),
+                ("token_type", "cases"),
                 ("position", "positions"),
             )
         )
-        hidden = functional.dropout(self._norm(hidden, "embeddings"), dropout)
+        hidden = _dropout(self._norm(hidden, "embeddings"))
         same = batch["segments"][:, None, :, None] == batch["segments"][:, None, None, :]
-        mask = torch.where(same, 0, -1e4).to(torch.bfloat16)
-        with torch.autocast(DEVICE, torch.bfloat16):
-            for name in (f"encoder.layer.{number}" for number in range(self.layers)):
+        mask = torch.where(same, 0, -1e4).bfloat16()
+        with torch.autocast("cpu", torch.bfloat16):
+            for name in (f"encoder.layer.{number}" for number in range(_LAYERS)):
                 narrow = hidden.bfloat16()
                 query, key, value = (
                     self._linear(narrow, f"{name}.attention.self.{part}")
-                    .unflatten(2, (self.heads, -1))
+                    .unflatten(2, (_HEADS, -1))
                     .transpose(1, 2)
                     for part in ("query", "key", "value")
                 )
@@ -117,69 +107,55 @@ class Network(nn.Module):
                 mixed = self._linear(
                     attended.transpose(1, 2).flatten(2), f"{name}.attention.output.dense"
                 )
-                hidden = self._norm(
-                    hidden + functional.dropout(mixed, dropout), f"{name}.attention.output"
-                )
+                hidden = self._norm(hidden + _dropout(mixed), f"{name}.attention.output")
                 wide = functional.gelu(self._linear(hidden, f"{name}.intermediate.dense"))
-                output = functional.dropout(self._linear(wide, f"{name}.output.dense"), dropout)
-                hidden = self._norm(hidden + output, f"{name}.output")
-        return hidden.flatten(0, 1).float()
+                hidden = self._norm(
+                    hidden + _dropout(self._linear(wide, f"{name}.output.dense")), f"{name}.output"
+                )
+        return self._linear(hidden.flatten(0, 1)[batch["slots"]].float(), "head")
 
-    def words(self, batch: Tensors) -> Tensor:
-        return self._linear(
-            self.hidden(batch, self.dropout * self.training)[batch["slots"]], "head"
-        )
-
-    def _pooled(self, synsets: np.ndarray) -> Tensor:
-        batch = tensors(self.corpus.glosses(synsets))
-        segments, size = batch["segments"].flatten(), len(synsets) + 1
-        counts = total(torch.ones_like(segments), segments, size)
-        return total(self.hidden(batch), segments, size)[1:] / counts[1:, None]
-
-    def encode_glosses(self, synsets: np.ndarray) -> Tensor:
-        return functional.normalize(
-            self._linear(self._pooled(synsets), "head")[:, : model.DIMENSIONS]
-        )
-
-    def _all_synsets(self) -> list[np.ndarray]:
-        return np.array_split(np.arange(len(self.corpus.lexicon.lexnames)), 24)
-
-    @torch.no_grad()
-    def start_head(self, sample: Tensors) -> None:
-        """Project onto the glosses' main axes, so that scores start as scaled cosines."""
-        pooled = torch.cat([self._pooled(part[::8]) for part in self._all_synsets()])
-        words = self.hidden(sample)[sample["slots"]]
-        centre = (pooled.mean(0) + words.mean(0)) / 2
-        axes = torch.linalg.eigh(torch.cov(pooled.T)).eigenvectors[:, -model.DIMENSIONS :].T
-        axes = axes * 14 / ((words - centre) @ axes.T).norm(dim=1).mean()
-        self.weights["head.weight"][: model.DIMENSIONS] = axes
-        self.weights["head.bias"][: model.DIMENSIONS] = -axes @ centre
-
-    @torch.no_grad()
-    def refresh(self) -> None:
-        self.glosses = torch.cat([self.encode_glosses(part) for part in self._all_synsets()])
-        self.neighbours = {name: matrix @ self.glosses for name, matrix in self.means.items()}
-
-    def senses(
-        self,
-        synsets: Tensor,
-        glosses: Tensor | None = None,
-        groups: tuple[str, ...] = model.NEIGHBOURS,
-    ) -> Tensor:
-        vectors = self.glosses[synsets] if glosses is None else glosses
-        for name in groups:
-            vectors = vectors + self.neighbours[name][synsets] @ self.weights[f"neighbours.{name}"]
+    def senses(self, synsets: Tensor, groups: tuple[str, ...]) -> Tensor:
+        weights, glosses = self.weights, _dropout(self._glosses[synsets], 0.15)
+        with torch.autocast("cpu", torch.bfloat16):
+            vectors = (
+                weights["gloss.lexnames"][self._lexnames[synsets]]
+                + glosses @ weights["gloss.direct"]
+            )
+            inner = (glosses @ weights["gloss.in"] + weights["gloss.bias"]).relu()
+            vectors = vectors + _dropout(inner, 0.2) @ weights["gloss.out"]
+            for name in groups:
+                vectors = (
+                    vectors
+                    + _dropout(self._neighbours[name][synsets], 0.15)
+                    @ weights[f"neighbours.{name}"]
+                )
         return vectors
 
+    def loss(self, batch: Tensors, sentences: Tensor, groups: tuple[str, ...]) -> Tensor:
+        """`sentences` are the frozen encoder's vectors of the batch's sentences."""
+        words, senses = self.words(batch), self.senses(batch["synsets"], groups)
+        spans = (words[batch["first"]] + words[batch["last"]]) / 2
+        queries, owners, right = spans[:, : model.QUERY], batch["row_reading"], batch["row_gold"]
+        scores = (
+            queries.index_select(0, owners) * senses.index_select(0, batch["row_synset"])
+        ).sum(1)
+        scores = scores + spans[:, model.PROPER][owners] * batch["row_proper"] + batch["row_prior"]
+        best = logsumexp(scores, owners, len(spans))
+        gold = total(right.float(), owners, len(spans)) > 0
+        on_senses = (best - logsumexp(scores.masked_fill(~right, -1e4), owners, len(spans)))[
+            gold
+        ].sum()
 
-def predict(batch: Tensors, words: Tensor, senses: Tensor, fit: Tensor) -> Prediction:
-    """`senses` has a vector for each of the batch's synsets."""
-    spans = (words[batch["first"]] + words[batch["last"]]) / 2
-    queries, owners = spans[:, : model.DIMENSIONS], batch["row_reading"]
-    scores = (queries.index_select(0, owners) * senses.index_select(0, batch["row_synset"])).sum(1)
-    scores = scores + spans[:, model.PROPER][owners] * batch["row_proper"] + batch["row_prior"]
-    best = logsumexp(scores, owners, len(spans))
-    readings = (spans[:, model.TRAITS :] * batch["traits"]).sum(1) + fit * best
-    readings = readings + spans[:, model.COUNT] * batch["count"]
-    norm = functional.softplus(logsumexp(readings, batch["first"], len(words)))
-    return Prediction(scores - best[owners], readings - norm[batch["first"]], -norm, queries)
+        readings = (spans[:, model.TRAITS :] * batch["traits"]).sum(1) + self.weights["fit"] * best
+        readings = readings + spans[:, model.COUNT] * batch["count"]
+        norm = functional.softplus(logsumexp(readings, batch["first"], len(words)))
+        seen = gold & ~batch["masked"][batch["first"]]
+        on_readings = (norm[batch["first"]] - readings)[seen].sum() + norm[batch["no_sense"]].sum()
+
+        # Telling a sense from other words' senses too keeps unseen senses' vectors meaningful.
+        against_all = (queries[owners[right]].bfloat16() @ senses.bfloat16().T).float()
+        on_all = functional.cross_entropy(against_all, batch["row_synset"][right])
+        # Keeping the frozen encoder's view of each sentence keeps what it knew about topics.
+        topics = total(words[:, model.QUERY : model.DIMENSIONS], batch["sentence"], len(sentences))
+        on_topics = 1 - functional.cosine_similarity(topics, sentences @ self.topic_axes).mean()
+        return (on_senses + 0.5 * on_readings) / gold.sum() + 0.15 * on_all + on_topics

@@ -2,45 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 from semcor import Text, Token
 
-from sensegraph.contexts import join_tokens
 from sensegraph.lexicon import Lexicon
-from sensegraph.loaders.corpora import read_corpus, read_keys
 
 _AUXILIARY = re.compile(r"(?i)be|am|is|are|was|were|been|being|ha(ve|s|d|ving)|do(es)?|did|'\w+")
 
-# Unlabelled English among NLTK's corpora. The test sets take text from the Wall Street Journal
-# and the Brown corpus, so nothing from those is here.
-_UNLABELLED = (
-    "abc/*.txt",
-    "europarl_raw/english/*.en",
-    "gutenberg/austen-persuasion.txt",
-    "gutenberg/b[ru]*.txt",
-    "gutenberg/c*.txt",
-    "gutenberg/edgeworth*.txt",
-    "gutenberg/melville*.txt",
-    "inaugural/[12][09]*.txt",
-    "masc_tagged/written/*.txt",
-    "movie_reviews/*/cv[0-5]*.txt",
-    "state_union/*.txt",
-    "webtext/[fow]*.txt",
-)
-
+_SENTENCES_PER_SENSE = 4
 _TEMPLATES = {
     "IsA": "{} is a kind of {}",
     "HasProperty": "{} is {}",
     "UsedFor": "{} is used for {}",
     "AtLocation": "you find {} in the {}",
     "CapableOf": "{} can {}",
-    "HasSubevent": "when you {} , you {}",
-    "HasFirstSubevent": "when you {} , first you {}",
-    "HasLastSubevent": "when you {} , last you {}",
-    "HasPrerequisite": "in order to {} , you need to {}",
+    "HasSubevent": "when you {}, you {}",
+    "HasFirstSubevent": "when you {}, first you {}",
+    "HasLastSubevent": "when you {}, last you {}",
+    "HasPrerequisite": "in order to {}, you need to {}",
     "HasA": "{} has {}",
     "Causes": "{} causes {}",
     "MotivatedByGoal": "you would {} because you want {}",
@@ -51,10 +33,6 @@ _TEMPLATES = {
     "LocatedNear": "{} is found near {}",
     "PartOf": "{} is part of {}",
     "MadeOf": "{} is made of {}",
-    "Antonym": "{} is the opposite of {}",
-    "Synonym": "{} means {}",
-    "SimilarTo": "{} is similar to {}",
-    "MannerOf": "to {} is a way to {}",
 }
 
 
@@ -70,7 +48,7 @@ class Label:
 @dataclass(frozen=True)
 class Labelled:
     text: str
-    labels: list[Label] = field(default_factory=list)
+    labels: list[Label]
 
 
 def from_semcor(text: Text, lexicon: Lexicon) -> Labelled:
@@ -97,17 +75,6 @@ def _has_no_sense(token: Token, word: str, lexicon: Lexicon) -> bool:
     return attributes.get("cmd") == "ignore"
 
 
-def from_corpus(data: Path, gold: Path, lexicon: Lexicon) -> Iterator[Labelled]:
-    corpus = read_corpus(data)
-    keys = read_keys(gold, corpus)
-    for document in corpus.documents:
-        labels = [
-            Label(each.start, each.end, [lexicon.sense(key) for key in keys[each.id]])
-            for each in document.instances
-        ]
-        yield Labelled(document.text, labels)
-
-
 def from_examples(examples: list[list[str]], lexicon: Lexicon) -> Iterator[Labelled]:
     """Each of WordNet's examples uses some word of its synset."""
     senses = pd.Series(range(len(lexicon.keys))).groupby(lexicon.synsets).agg(list)
@@ -116,19 +83,20 @@ def from_examples(examples: list[list[str]], lexicon: Lexicon) -> Iterator[Label
             yield Labelled(text, [Label(0, len(text), senses[synset])])
 
 
-def unlabelled(corpora: Path) -> Iterator[Labelled]:
-    for path in sorted(path for pattern in _UNLABELLED for path in corpora.glob(pattern)):
-        text = path.read_bytes().decode(errors="replace")
-        if "masc_tagged" in path.parts:
-            if "wsj" in path.name.lower():
-                continue
-            text, _ = join_tokens(token.rpartition("_")[0] for token in text.split())
-        yield Labelled(text)
-
-
-def assertion_sentence(relation: str, start: str, end: str) -> tuple[str, list[tuple[int, int]]]:
-    """An assertion in words, and where its two concepts stand."""
-    before, between, _ = _TEMPLATES.get(relation, "{} is related to {}").split("{}")
-    second = len(before + start + between)
-    spans = [(len(before), len(before + start)), (second, second + len(end))]
-    return before + start + between + end, spans
+def from_links(links: pd.DataFrame, lexicon: Lexicon) -> Iterator[Labelled]:
+    """Confident links as little sentences. They show everyday senses that SemCor lacks."""
+    links = links[
+        links["exact"] & (links["confidence"] > 0.8) & links["relation"].isin(list(_TEMPLATES))
+    ]
+    links = links.sort_values("assertion")
+    rare = (
+        links.groupby(key).cumcount() < _SENTENCES_PER_SENSE for key in ("start_key", "end_key")
+    )
+    for row in links[np.logical_or(*rare)].itertuples():
+        before, between, _ = _TEMPLATES[row.relation].split("{}")
+        text = before + row.start + between + row.end
+        labels = [
+            Label(len(before), len(before + row.start), [lexicon.sense(row.start_key)]),
+            Label(len(text) - len(row.end), len(text), [lexicon.sense(row.end_key)]),
+        ]
+        yield Labelled(text, labels)

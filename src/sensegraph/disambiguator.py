@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sensegraph import disk
 from sensegraph.contexts import Context, Method
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.graph import Graph
@@ -35,7 +36,9 @@ class Disambiguator:
     ) -> None:
         self._graph, self.options = graph, options
         self._part = GraphPart.WORDNET if options.method in _BASELINES else options.graph
-        self.snapshot = graph.snapshot(linked=self._part != GraphPart.WORDNET)
+        self.snapshot = graph.snapshot(
+            linked=self._part != GraphPart.WORDNET, glossed=options.uses_glosses
+        )
         self.knowledge = self.snapshot.knowledge
         self.lexicon = self.knowledge.lexicon
         self.clusters = None
@@ -43,24 +46,20 @@ class Disambiguator:
             self.clusters = read_clusters(Path(clusters), self.lexicon)
         elif coarse:
             self.clusters = self.snapshot.derived(
-                f"clusters-{self._encoder.folder.name}",
+                f"clusters-{disk.checksum(model.WEIGHTS)}",
                 lambda: derive_clusters(
-                    self.lexicon, sense_vectors(self.snapshot, self._encoder, GraphPart.WORDNET)
+                    self.lexicon, sense_vectors(self.snapshot, graph.home.cache, GraphPart.WORDNET)
                 ),
             )
-
-    @cached_property
-    def _encoder(self) -> Encoder:
-        return Encoder(self._graph.home.cache, model.WEIGHTS)
 
     @cached_property
     def model(self) -> ContextModel:
         knowledge = (
             self.knowledge.without_links() if self._part == GraphPart.WORDNET else self.knowledge
         )
-        return ContextModel(
-            knowledge, self._encoder, sense_vectors(self.snapshot, self._encoder, self._part)
-        )
+        cache = self._graph.home.cache
+        vectors = sense_vectors(self.snapshot, cache, self._part)
+        return ContextModel(knowledge, Encoder(cache, model.WEIGHTS), vectors)
 
     @cached_property
     def method(self) -> Method:

@@ -144,21 +144,23 @@ class Graph:
         with self.store.reading() as session:
             return exporting.export(session, Path(path), format)
 
-    def snapshot(self, *, linked: bool) -> Snapshot:
+    def snapshot(self, *, linked: bool, glossed: bool = False) -> Snapshot:
         """The graph's knowledge, after building whatever is missing."""
         try:
             snapshot = open_snapshot(self.store, self.home.cache)
-            if snapshot.manifest.linked or not linked:
+            if snapshot.manifest.linked >= linked and snapshot.manifest.glossed >= glossed:
                 return snapshot
         except NotReadyError:
             pass
-        from sensegraph.linking import relink
+        from sensegraph.linking import glosses, relink
 
         # Another process may have done the work while this one waited for its turn.
         with self._writing() as session:
             manifest = session.loaded()
             if manifest.unfinished or (linked and not manifest.linked):
                 relink.link_graph(session, relink.last_options(session), self.home.cache)
+            if glossed and not manifest.glossed:
+                glosses.link_glosses(session, self.home.cache)
         return open_snapshot(self.store, self.home.cache)
 
     @contextmanager

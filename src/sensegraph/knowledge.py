@@ -17,10 +17,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Pointers:
-    """WordNet's edges. `ends` has a row of two synsets for each; `types` indexes `POINTERS`."""
+    """WordNet's edges. `ends` has a row of two synsets for each; `types` indexes `POINTERS`.
+
+    `glosses` has the ends of the GLOSS edges.
+    """
 
     ends: np.ndarray
     types: np.ndarray
+    glosses: np.ndarray
 
     def of(self, names: Iterable[str]) -> np.ndarray:
         return self.ends[np.isin(self.types, [POINTERS.index(name) for name in names])]

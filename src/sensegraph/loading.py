@@ -55,7 +55,8 @@ def load(
     stale_links = bool(changed or before.unfinished)
     if stale_links:
         links = {
-            name: pd.DataFrame(columns=TABLES[name].columns) for name in ("COMMONSENSE", "MEANS")
+            name: pd.DataFrame(columns=TABLES[name].columns)
+            for name in ("COMMONSENSE", "MEANS", "GLOSS")
         }
         changes += sync.plan(session, links)
     after = Manifest(
@@ -63,6 +64,7 @@ def load(
         conceptnet=conceptnet,
         linking=before.linking,
         linked=before.linked and not stale_links,
+        glossed=before.glossed and not stale_links,
     )
     if stale_links:
         session.begin(after, "load")

@@ -94,6 +94,15 @@ class MethodOptions:
                 "--paper, --engine, --max-length and --window need --method gm or extgm."
             )
 
+    @property
+    def uses_glosses(self) -> bool:
+        """Whether paths may run over GLOSS edges, which the paper does not have."""
+        return (
+            self.method == MethodName.EXTGM
+            and not self.paper
+            and self.graph != GraphPart.CONCEPTNET
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class LinkOptions:

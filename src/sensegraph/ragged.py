@@ -40,3 +40,10 @@ def logsumexp(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 def softmax(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.exp(values - np.repeat(logsumexp(values, lengths), lengths))
+
+
+def means(rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The mean of each run of rows. On wide rows, `np.add.reduceat` is slower than this loop."""
+    ends = np.cumsum(lengths).tolist()
+    totals = [rows[start:end].sum(axis=0) for start, end in zip([0, *ends], ends, strict=False)]
+    return np.array(totals) / lengths[:, None].astype(rows.dtype)

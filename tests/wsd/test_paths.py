@@ -27,7 +27,7 @@ def random_graph(graph, folder, rng):
         hypernyms.add_edges_from((number, other) for symbol, other in edges if symbol != "#p")
         listed = " ".join(f"{word}:{rng.randrange(5)}" for word in sorted(words))
         lines.append(
-            f"s{number} | noun.act | {listed} | {' '.join(f'{s}s{o}' for s, o in edges)} | gloss"
+            f"s{number} | noun.act | {listed} | {' '.join(f'{s}s{o}' for s, o in edges)} | w{chr(97 + number % 18)}"
         )
     assertions = [
         f"w{chr(97 + rng.randrange(18))} | w{chr(97 + rng.randrange(18))} | IsA" for _ in range(12)
@@ -72,7 +72,7 @@ def test_scores_match_an_independent_search(empty, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(paths, "_TARGETS_PER_BLOCK", 11)
     rng = random.Random(seed)
     edges = random_graph(empty, tmp_path / "random", rng)
-    knowledge = empty.snapshot(linked=True).knowledge
+    knowledge = empty.snapshot(linked=True, glossed=True).knowledge
     entries = np.array([4 * rng.randrange(len(knowledge.lexicon.words)) for _ in range(24)])
     context = Context(
         "", 0 * entries, 0 * entries, entries, np.sort([rng.randrange(9) for _ in entries])

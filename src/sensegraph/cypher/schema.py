@@ -85,7 +85,7 @@ TABLES = {
             ("Word", "Synset"),
         ),
         Table("FORM_OF", _strings("pos"), ("Inflection", "Word")),
-        *(Table(name, ends=("Synset", "Synset")) for name in POINTERS),
+        *(Table(name, ends=("Synset", "Synset")) for name in (*POINTERS, "GLOSS")),
         Table(
             "ASSERTS",
             _strings("id", "relation", "source", "start_pos", "end_pos")

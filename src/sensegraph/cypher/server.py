@@ -99,7 +99,9 @@ class ServerStore(Store):
                 return None
             # These come from the count store, so they cost the same for any size of graph.
             patterns = [f"(x:{OWNER})", "(:Word)-[x:HAS_SENSE]->()"]
-            patterns += [f"(:{OWNER})-[x:{name}]->()" for name in (*POINTERS, "COMMONSENSE")]
+            patterns += [
+                f"(:{OWNER})-[x:{name}]->()" for name in (*POINTERS, "COMMONSENSE", "GLOSS")
+            ]
             counts = " UNION ALL ".join(f"MATCH {each} RETURN count(x) AS n" for each in patterns)
             return str([session.revision(), session.values(counts)])
 

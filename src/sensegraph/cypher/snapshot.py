@@ -26,9 +26,14 @@ def read_knowledge(session: Session) -> Knowledge:
         own=lambda links: links["source"].fillna(USER) == USER,
     )
     links = links.sort_values(["start", "end", "confidence", "exact", "own"])
+    glosses = _numbered(session.read(TABLES["GLOSS"]), lexicon).sort_values(["start", "end"])
     return Knowledge(
         lexicon,
-        Pointers(edges[["start", "end"]].to_numpy(np.int32), edges["type"].to_numpy(np.int8)),
+        Pointers(
+            edges[["start", "end"]].to_numpy(np.int32),
+            edges["type"].to_numpy(np.int8),
+            glosses.to_numpy(np.int32),
+        ),
         Links(
             links[["start", "end"]].to_numpy(np.int32),
             links["confidence"].to_numpy(np.float64),

@@ -40,6 +40,7 @@ class Manifest(msgspec.Struct, frozen=True):
     # The options of the last linking, and whether its edges still fit the assertions.
     linking: dict[str, Any] | None = None
     linked: bool = False
+    glossed: bool = False  # whether the GLOSS edges have been made
     # On a server, writing takes many transactions. This names the command while it is at work.
     unfinished: Literal["", "load", "disambiguate-conceptnet"] = ""
 

@@ -6,7 +6,6 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from sensegraph import disk, progress, ragged
 from sensegraph.encoder.runtime import Encoder, in_threads
@@ -18,15 +17,25 @@ _TEXTS_PER_FILE = 8192  # what an interrupted run loses at most
 _WORTH_KEEPING = 64
 
 
-def gloss_texts(lexicon: Lexicon, synsets: np.ndarray) -> list[str]:
-    return [f"{', '.join(lexicon.lemmas[s][:5])}: {lexicon.glosses[s]}" for s in synsets.tolist()]
+def gloss_texts(lexicon: Lexicon) -> list[str]:
+    pairs = zip(lexicon.lemmas, lexicon.glosses, strict=True)
+    return [f"{', '.join(lemmas[:5])}: {gloss}" for lemmas, gloss in pairs]
 
 
-def text_pieces(tokenizer: Tokenizer, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The texts' pieces end to end, and their lengths. A long text keeps its start."""
-    encoded = (tokenizer.encode(text[: 16 * MAX_PIECES]).ids for text in texts)
+def embed_glosses(encoder: Encoder, lexicon: Lexicon) -> np.ndarray:
+    return embed(encoder, gloss_texts(lexicon), "Encoding glosses")
+
+
+def encode_texts(encoder: Encoder, texts: list[str]) -> np.ndarray:
+    """The mean of each text's piece vectors, in half precision. A long text keeps its start."""
+    encoded = (encoder.tokenizer.encode(text[: 16 * MAX_PIECES]).ids for text in texts)
     ids = [ids[:-1][: MAX_PIECES - 1] + ids[-1:] for ids in encoded]
-    return np.fromiter(chain.from_iterable(ids), np.int32), np.array([len(each) for each in ids])
+    pieces, lengths = (
+        np.fromiter(chain.from_iterable(ids), np.int32),
+        np.array([len(each) for each in ids]),
+    )
+    vectors = encoder.encode(pieces, np.zeros_like(pieces), lengths)
+    return ragged.means(vectors, lengths).astype(np.float16)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -35,25 +44,20 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors
 
 
-def embed(
-    encoder: Encoder, texts: list[str], label: str, kinds: np.ndarray | None = None
-) -> np.ndarray:
-    """The mean of each text's piece vectors, in half precision. There must be a text."""
-    kinds = np.zeros(len(texts), np.int32) if kinds is None else kinds.astype(np.int32)
-    digests = (
-        blake2b(f"{kind} {text}".encode(), digest_size=8).digest()
-        for kind, text in zip(kinds.tolist(), texts, strict=True)
-    )
+def centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """Unit vectors without the direction that all texts share."""
+    return unit(unit(vectors.astype(np.float32)) - centre)
+
+
+def embed(encoder: Encoder, texts: list[str], label: str) -> np.ndarray:
+    """`encode_texts` on every core, for the texts not seen before. There must be a text."""
+    digests = (blake2b(f"0 {text}".encode(), digest_size=8).digest() for text in texts)
     keys, first, back = np.unique(
         np.frombuffer(b"".join(digests), np.int64), return_index=True, return_inverse=True
     )
 
     def encode(wanted: np.ndarray) -> np.ndarray:
-        rows = first[wanted]
-        pieces, lengths = text_pieces(encoder.tokenizer, [texts[row] for row in rows])
-        vectors = encoder.encode(pieces, np.repeat(kinds[rows], lengths), lengths)
-        means = [part.mean(axis=0) for part in np.split(vectors, ragged.offsets(lengths)[1:])]
-        return np.array(means, np.float16)
+        return encode_texts(encoder, [texts[row] for row in first[wanted]])
 
     folder = encoder.folder / "vectors"
     with disk.locked(folder / "lock"):

@@ -13,8 +13,26 @@ from sensegraph.text.morphology import FUNCTION_WORDS, Form, Match, Morphology
 
 # "go golf course" is about the golf course, not about going.
 _LIGHT = frozenset(
-    "be become can come do feel get give go have make may must put take use will".split()
-)  # noqa: SIM905
+    [
+        "be",
+        "become",
+        "can",
+        "come",
+        "do",
+        "feel",
+        "get",
+        "give",
+        "go",
+        "have",
+        "make",
+        "may",
+        "must",
+        "put",
+        "take",
+        "use",
+        "will",
+    ]
+)
 _VAGUE = frozenset("else one other something someone thing up down out off lot more very".split())  # noqa: SIM905
 # The head of a noun phrase stands before these.
 _MODIFIER_STARTS = frozenset("of for in on at with that which who to from by".split())  # noqa: SIM905

@@ -8,8 +8,8 @@ from scipy import sparse
 from sensegraph import ragged
 from sensegraph.cypher.schema import HYPERNYMS
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import embed, gloss_texts, unit
-from sensegraph.knowledge import row_means
+from sensegraph.encoder.vectors import centred, embed, embed_glosses, unit
+from sensegraph.knowledge import Knowledge, row_means
 from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
@@ -20,63 +20,76 @@ _SHORT_PROFILE = LinkOptions(resources=("gloss", "synonymy", "hypernymy"), top_n
 _ANCESTOR_STEPS = 10
 
 
+Weights = dict[str, np.ndarray]
+
+
 @dataclass(frozen=True)
 class Candidates:
     """For n ends with k candidates each."""
 
     senses: np.ndarray  # n, k
     features: np.ndarray  # n, k, features
-    glosses: np.ndarray  # n, k, dimensions
-    others: np.ndarray  # n, dimensions: the other end's words
     about_end: np.ndarray  # n, facts that bear on whether the assertion makes sense
 
 
+def synset_vectors(
+    knowledge: Knowledge, encoder: Encoder, weights: Weights
+) -> tuple[np.ndarray, np.ndarray]:
+    """The vector of each synset's gloss, and the mean of its WordNet neighbours'."""
+    glosses = centred(embed_glosses(encoder, knowledge.lexicon), weights["centre"])
+    near = row_means(binary(knowledge.adjacency(knowledge.pointers.ends)))
+    return glosses, unit(near @ glosses + 0.1 * glosses)
+
+
+def tower(weights: Weights, name: str, vectors: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """One of two small networks that place a sense near the ends that it is asserted with."""
+    hidden = np.maximum(vectors @ weights[f"{name}.in"] + weights[f"{name}.kinds"][kinds], 0)
+    return unit(vectors @ weights[f"{name}.direct"] + hidden @ weights[f"{name}.out"])
+
+
 class Features:
-    """Vectors come from the frozen encoder. A phrase is the mean of its words' vectors, so each
-    word is encoded once, however many concepts hold it."""
+    """Vectors come from the frozen encoder, one for each concept and none for an assertion."""
 
     def __init__(
-        self, evidence: Evidence, wanted: np.ndarray, encoder: Encoder, centre: np.ndarray
+        self, evidence: Evidence, wanted: np.ndarray, encoder: Encoder, weights: Weights
     ) -> None:
-        self._evidence, self._ends = evidence, evidence.ends
+        self._evidence, self._ends, self._weights = evidence, evidence.ends, weights
         self._lexicon = evidence.knowledge.lexicon
         self._term_synsets = self._lexicon.synsets[self._ends.term_senses]
-        self._encode(encoder, centre)
+        self._encode(encoder, wanted)
         self._static = self._static_features()
         self._overlaps = self._overlap_flags()
         glosses_per_word = evidence.gloss_words.sum(axis=0)
         self._rarity = np.log(len(self._lexicon.glosses) / (1 + glosses_per_word)).clip(0)
         self._profile(wanted)
 
-    def _encode(self, encoder: Encoder, centre: np.ndarray) -> None:
-        evidence, ends, lexicon = self._evidence, self._ends, self._lexicon
-
-        def vectors(texts: list[str], label: str) -> np.ndarray:
-            return unit(unit(embed(encoder, texts, label).astype(np.float32)) - centre)
-
+    def _encode(self, encoder: Encoder, wanted: np.ndarray) -> None:
+        evidence, ends, lexicon, weights = self._evidence, self._ends, self._lexicon, self._weights
         synsets, self._gloss_row = np.unique(self._term_synsets, return_inverse=True)
-        self._glosses = vectors(gloss_texts(lexicon, synsets), "Encoding candidate senses")
-        words = np.union1d(evidence.concept_words.indices, [0])
-        self._words = vectors([lexicon.words[word] for word in words], "Encoding concepts' words")
-        self._concept_words = evidence.concept_words[:, words]
+        tables = synset_vectors(evidence.knowledge, encoder, weights)
+        self._glosses, self._neighbours = (table[synsets] for table in tables)
+        both = np.hstack([self._glosses, self._neighbours])
+        self._placed = tower(weights, "sense", both, lexicon.lexnames[synsets])
 
-        background, terms = evidence.background_ends, ragged.owners(ends.term_sizes)
-        familiar = np.zeros(len(synsets), np.float32)
-        familiar[self._gloss_row[np.isin(terms, ends.term[background])]] = 1
-        near = binary(evidence.knowledge.adjacency(evidence.knowledge.pointers.ends))
-        near = row_means(near[synsets][:, synsets] * familiar[None, :])
-        self._neighbours = unit(near @ self._glosses + 0.1 * self._glosses)
+        self._encoded = np.union1d(ends.concept[wanted], ends.concept[ends.other(wanted)])
+        self._concepts = embed(
+            encoder, [ends.concepts[c] for c in self._encoded], "Encoding concepts"
+        )
 
         shape = (len(ends.term_sizes), len(synsets))
-        priors = sparse.csr_array((ends.prior.astype(np.float32), (terms, self._gloss_row)), shape)
+        places = ragged.owners(ends.term_sizes), self._gloss_row
+        priors = sparse.csr_array((ends.prior.astype(np.float32), places), shape)
         self._term_vectors = unit(priors @ self._glosses)
-        met = ends.term[background], ends.concept[ends.other(background)]
-        company = sparse.csr_array(
-            (np.ones(len(background), np.float32), met), (shape[0], len(ends.concepts))
-        )
-        self._company = unit(company @ row_means(self._concept_words) @ self._words)
-        self._company[0] = 0
+        # A term's company is what stands at the other ends of all its assertions.
+        background = evidence.background_ends[ends.term[evidence.background_ends] > 0]
+        met = ends.term[background], ends.term[ends.other(background)]
+        company = sparse.csr_array((np.ones(len(background), np.float32), met), (shape[0],) * 2)
+        self._company = unit(company @ self._term_vectors)
         self._company_size = np.log1p(company.sum(axis=1))
+
+    def concept_vectors(self, chosen: np.ndarray) -> np.ndarray:
+        rows = np.searchsorted(self._encoded, self._ends.concept[chosen])
+        return centred(self._concepts[rows], self._weights["centre"])
 
     def _static_features(self) -> np.ndarray:
         knowledge, lexicon = self._evidence.knowledge, self._lexicon
@@ -127,9 +140,7 @@ class Features:
         """`chosen` are wanted ends that have equally many candidates."""
         ends, others = self._ends, self._ends.other(chosen)
         places = ends.candidates(chosen).reshape(len(chosen), -1)
-        own, other = (
-            unit(self._concept_words[ends.concept[each]] @ self._words) for each in (chosen, others)
-        )
+        own, other = self.concept_vectors(chosen), self.concept_vectors(others)
         terms, other_terms = ends.term[chosen], ends.term[others]
         clues = np.stack(
             [
@@ -142,11 +153,13 @@ class Features:
             axis=1,
         )
         rows = self._gloss_row[places]
-        glosses, columns = self._glosses[rows], clues.transpose(0, 2, 1)
+        columns = clues.transpose(0, 2, 1)
+        expected = tower(self._weights, "end", other, ends.role[chosen])
         distances = self._distances[self._profile_start[chosen, None] + np.arange(places.shape[1])]
         parts = [
             self._static[places],
-            glosses @ columns,
+            self._placed[rows] @ expected[:, :, None],
+            self._glosses[rows] @ columns,
             self._neighbours[rows] @ columns,
             self._overlap(chosen, self._term_synsets[places]),
             distances[:, :, None],
@@ -159,9 +172,7 @@ class Features:
             self._company_size[terms],
         ]
         features = np.concatenate(parts, axis=2, dtype=np.float32)
-        return Candidates(
-            ends.term_senses[places], features, glosses, other, np.column_stack(about_end)
-        )
+        return Candidates(ends.term_senses[places], features, np.column_stack(about_end))
 
     def _overlap(self, chosen: np.ndarray, synsets: np.ndarray) -> np.ndarray:
         """How much of the other end's words, by rarity, stands in each place near each candidate."""

@@ -1,4 +1,4 @@
-"""The learned linker: a small network over each candidate's features. training/linker.py fits it."""
+"""The learned linker: a softmax over each candidate's features. See training/linker_model.py."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from sensegraph import progress
 from sensegraph.encoder.runtime import Encoder, in_threads
 from sensegraph.linking.evidence import Evidence
-from sensegraph.linking.features import Candidates, Features
+from sensegraph.linking.features import Features, Weights
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "linker.safetensors"
 _CANDIDATES_PER_STEP = 4096
@@ -31,31 +31,30 @@ def groups(evidence: Evidence, wanted: np.ndarray) -> Iterator[np.ndarray]:
 def choose(evidence: Evidence, wanted: np.ndarray, cache: Path) -> tuple[np.ndarray, np.ndarray]:
     """Each wanted end's best sense, and the probability that it is right."""
     weights = {name: value.astype(np.float32) for name, value in load_file(WEIGHTS).items()}
-    features = Features(evidence, wanted, Encoder(cache), weights["centre"])
-    lexicon = evidence.knowledge.lexicon
+    return decide(evidence, wanted, Features(evidence, wanted, Encoder(cache), weights), weights)
 
-    def decide(places: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+
+def decide(
+    evidence: Evidence, wanted: np.ndarray, features: Features, weights: Weights
+) -> tuple[np.ndarray, np.ndarray]:
+    lexicon = evidence.knowledge.lexicon
+    senses, confidence = np.empty(len(wanted), np.int64), np.empty(len(wanted))
+
+    def fill(places: np.ndarray) -> int:
         candidates, roles = features.of(wanted[places]), evidence.ends.role[wanted[places]]
         lexnames = lexicon.lexnames[lexicon.synsets[candidates.senses]]
-        probabilities = softmax(_scores(weights, candidates, roles, lexnames), axis=1)
+        scores = (
+            candidates.features @ weights["features"]
+            + weights["role.lexname"][roles[:, None], lexnames]
+        )
+        probabilities = softmax(scores, axis=1)
         best = np.arange(len(places)), probabilities.argmax(axis=1)
         facts = np.column_stack([candidates.features[best], candidates.about_end])
         sensible = expit(facts @ weights["sensible"] + weights["sensible.role"][roles])
-        return places, candidates.senses[best], probabilities[best] * sensible
+        senses[places], confidence[places] = candidates.senses[best], probabilities[best] * sensible
+        return len(places)
 
-    senses, confidence = np.empty(len(wanted), np.int64), np.empty(len(wanted))
     with threadpool_limits(1), progress.bar("Linking", len(wanted), "ends") as bar:
-        for places, senses[places], confidence[places] in in_threads(
-            decide, groups(evidence, wanted)
-        ):
-            bar.update(len(places))
+        for count in in_threads(fill, groups(evidence, wanted)):
+            bar.update(count)
     return senses, confidence
-
-
-def _scores(
-    weights: dict[str, np.ndarray], candidates: Candidates, roles: np.ndarray, lexnames: np.ndarray
-) -> np.ndarray:
-    return (
-        candidates.features @ weights["features"]
-        + weights["role.lexname"][roles[:, None], lexnames]
-    )

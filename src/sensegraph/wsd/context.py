@@ -13,6 +13,7 @@ import numpy as np
 from sensegraph import ragged
 from sensegraph.contexts import Context
 from sensegraph.encoder.runtime import Encoder, in_threads
+from sensegraph.encoder.vectors import unit
 from sensegraph.knowledge import Knowledge
 from sensegraph.text.batch import Batch, Readings
 from sensegraph.text.parts import Part, loads
@@ -123,6 +124,8 @@ class ContextModel:
         """The batch and, for each word, its vector, its part and its sentence in the document."""
         batch = Batch([window for part in load for window in part.windows], self.vocabulary)
         words = self._encoder.encode(batch.pieces, batch.cases, batch.lengths)[batch.piece]
+        topics = words[:, model.QUERY : model.DIMENSIONS]
+        topics[:] = unit(ragged.means(topics, batch.sentence_lengths))[batch.sentence]
         part = ragged.owners(np.array([len(each.windows) for each in load]))[batch.window]
         first_sentences = np.array([each.first_sentence for each in load])
         sentence = (
@@ -140,30 +143,33 @@ class ContextModel:
         spans[multi] = (spans[multi] + words[readings.last[multi]]) / 2
         senses, sizes = lexicon.senses(readings.entry), lexicon.sizes[readings.entry]
         owners, synsets = ragged.owners(sizes), lexicon.synsets[senses]
+        # Columns: the word's score and the topic's.
         queries = spans[:, : model.DIMENSIONS]
-        scores = (spans[owners, model.PROPER] * lexicon.proper[senses]).astype(float)
+        scores = np.empty((len(senses), 2))
         for rows in (
             slice(at, at + _ROWS_PER_STEP) for at in range(0, len(senses), _ROWS_PER_STEP)
         ):
-            scores[rows] += np.einsum(
-                "ij,ij->i", queries[owners[rows]], self._vectors[synsets[rows]]
-            )
+            left, right = queries[owners[rows]], self._vectors[synsets[rows]]
+            for column, part in enumerate((slice(model.QUERY), slice(model.QUERY, None))):
+                scores[rows, column] = np.einsum("ij,ij->i", left[:, part], right[:, part])
+        own = scores[:, 0] + spans[owners, model.PROPER] * lexicon.proper[senses]
+        prior = self._log_prior[senses]
+        final = sum(
+            factor * term
+            for factor, term in zip(self.calibration, (own, prior, scores[:, 1]), strict=True)
+        )
         if self._own_links is not None:
-            scores += OWN_LINK_BONUS * self._supported(
+            final += OWN_LINK_BONUS * self._supported(
                 batch, batch.window[readings.first[owners]], synsets
             )
 
-        prior = self._log_prior[senses]
+        traits = model.reading_traits(batch, readings, self._all_proper)
         logits = (
-            (
-                spans[:, model.TRAITS :] * model.reading_traits(batch, readings, self._all_proper)
-            ).sum(axis=1)
+            (spans[:, model.TRAITS :] * traits).sum(axis=1)
             + spans[:, model.COUNT] * np.log1p(lexicon.entry_counts[readings.entry])
-            + self._fit * ragged.logsumexp(scores + prior, sizes)
+            + self._fit * ragged.logsumexp(own + prior, sizes)
         )
-        return logits, ragged.softmax(
-            self.calibration[0] * scores + self.calibration[1] * prior, sizes
-        )
+        return logits, ragged.softmax(final, sizes)
 
     @cached_property
     def _own_links(self) -> Any:

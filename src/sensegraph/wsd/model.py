@@ -23,19 +23,17 @@ if TYPE_CHECKING:
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "context.safetensors"
 
-DIMENSIONS = 256
+QUERY = 256  # a word's own part of the query
+DIMENSIONS = QUERY + 128  # the rest is averaged over its sentence, and gives the topic
 PROPER = DIMENSIONS  # weighs "WordNet capitalises this sense"
 COUNT = PROPER + 1  # weighs the log of the reading's count
 TRAITS = COUNT + 1  # from here on, the weights of `reading_traits`
 TRAIT_COUNT = 18
 OUTPUTS = TRAITS + TRAIT_COUNT
 
-# A piece's kind is its word's letter case or, in a gloss, this plus the synset's lexname.
-FIRST_GLOSS_KIND = 3
-
-# What the score and the log prior are multiplied by to give true probabilities.
-# training/calibrate.py prints these.
-CALIBRATION = (1.0, 1.0)
+# The weights of the word's score, the log prior, and the sentence's topic.
+# training/calibrate.py prints them.
+CALIBRATION = (0.63, 0.45, 1.5)
 
 NEIGHBOURS = ("hypernyms", "pointers", "commonsense")
 

@@ -1,13 +1,15 @@
 """A vector for each synset, from its gloss and the glosses of its neighbours in the graph."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
 
+from sensegraph import disk
 from sensegraph.cache import Snapshot
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import embed, gloss_texts, unit
+from sensegraph.encoder.vectors import centred, embed_glosses
 from sensegraph.knowledge import Knowledge
 from sensegraph.options import GraphPart
 from sensegraph.wsd import model
@@ -17,6 +19,7 @@ GROUPS: dict[str, tuple[str, ...]] = {
     GraphPart.WORDNET: model.NEIGHBOURS[:2],
     GraphPart.CONCEPTNET: model.NEIGHBOURS[2:],
 }
+_NEIGHBOURS_TOPIC = 0.5
 
 
 def weight(name: str) -> np.ndarray:
@@ -24,32 +27,25 @@ def weight(name: str) -> np.ndarray:
         return file.get_tensor(name).astype(np.float32)
 
 
-def sense_vectors(snapshot: Snapshot, encoder: Encoder, graph: str) -> np.ndarray:
-    name = f"senses-{graph}-{encoder.folder.name}"
-    return snapshot.derived(name, lambda: build(snapshot.knowledge, encoder, GROUPS[graph]))
+def sense_vectors(snapshot: Snapshot, cache: Path, graph: str) -> np.ndarray:
+    name = f"senses-{graph}-{disk.checksum(model.WEIGHTS)}"
+    return snapshot.derived(name, lambda: build(snapshot.knowledge, Encoder(cache), GROUPS[graph]))
 
 
-def build(knowledge: Knowledge, encoder: Encoder, groups: Iterable[str]) -> np.ndarray:
-    lexicon = knowledge.lexicon
-    texts = gloss_texts(lexicon, np.arange(len(lexicon.glosses)))
-    if "gloss.linear" in safe_open(model.WEIGHTS, "numpy").keys():  # TEMP
-        from scipy.special import erf
-
-        g = unit(
-            unit(embed(Encoder(encoder.folder.parents[1]), texts, "g").astype("f"))
-            - weight("gloss.centre")
-        )
-        h = g @ weight("gloss.in") + weight("gloss.bias")
-        v = (
-            g @ weight("gloss.linear")
-            + weight("gloss.lexname")[lexicon.lexnames]
-            + (h * (1 + erf(h * 0.7071)) / 2) @ weight("gloss.out")
-        )
-        nb = model.neighbour_means(knowledge)
-        return v + sum(nb[n].astype("f") @ g @ weight(f"neighbours.{n}") for n in groups)
-    means = embed(encoder, texts, "Encoding glosses", model.FIRST_GLOSS_KIND + lexicon.lexnames)
-    glosses = unit(means[:, : model.DIMENSIONS].astype(np.float32))
-    vectors, neighbours = glosses.copy(), model.neighbour_means(knowledge)
+def build(knowledge: Knowledge, base: Encoder, groups: Iterable[str]) -> np.ndarray:
+    """The glosses go through the frozen encoder, so the linker and this share their vectors."""
+    lexicon, neighbours = knowledge.lexicon, model.neighbour_means(knowledge)
+    glosses = centred(embed_glosses(base, lexicon), weight("gloss.centre"))
+    vectors = np.zeros((len(glosses), model.DIMENSIONS), np.float32)
+    senses, topics = vectors[:, : model.QUERY], vectors[:, model.QUERY :]
+    senses += glosses @ weight("gloss.direct") + weight("gloss.lexnames")[lexicon.lexnames]
+    inner, bias, outer = (weight(f"gloss.{name}") for name in ("in", "bias", "out"))
+    for rows in (slice(at, at + 8192) for at in range(0, len(glosses), 8192)):
+        senses[rows] += np.maximum(glosses[rows] @ inner + bias, 0) @ outer
+    own_topics = glosses @ weight("gloss.topic")
+    topics += own_topics
     for name in groups:
-        vectors += neighbours[name].astype(np.float32) @ glosses @ weight(f"neighbours.{name}")
+        means = neighbours[name].astype(np.float32)
+        senses += means @ (glosses @ weight(f"neighbours.{name}"))
+        topics += _NEIGHBOURS_TOPIC * (means @ own_topics)
     return vectors

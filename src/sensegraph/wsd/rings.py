@@ -1,7 +1,7 @@
-"""Distances between synsets, found by expanding from both ends.
+"""The synsets around a synset, by distance, from the database or from sparse matrices.
 
-An engine, which is the database or sparse matrices, gives the synsets around each end. The cost
-of that grows with the number of synsets, where a search for each pair grows with its square.
+Paths are found where the rings around their two ends meet. The cost of that grows with the
+number of synsets, where a search for each pair grows with its square.
 """
 
 from dataclasses import dataclass
@@ -25,6 +25,7 @@ class Reach:
     graph: str
     max_length: int
     gm: bool
+    glosses: bool
 
     @property
     def pointers(self) -> tuple[str, ...]:
@@ -35,12 +36,29 @@ class Reach:
         return self.graph != GraphPart.WORDNET
 
     @property
+    def types(self) -> tuple[str, ...]:
+        return self.pointers + ("COMMONSENSE",) * self.commonsense + ("GLOSS",) * self.glosses
+
+    def edges(self, knowledge: Knowledge) -> dict[str, np.ndarray]:
+        """The ends of the edges that a path may take, by kind."""
+        edges = {"pointers": knowledge.pointers.of(self.pointers)}
+        if self.commonsense:
+            edges["links"] = knowledge.links.ends
+        if self.glosses:
+            edges["glosses"] = knowledge.pointers.glosses
+        return edges
+
+    @property
     def siblings(self) -> bool:
         return self.gm and self.max_length > 1 and self.graph != GraphPart.CONCEPTNET
 
     @property
+    def longest(self) -> int:
+        return min(self.max_length, 2) if self.gm else self.max_length
+
+    @property
     def radius(self) -> int:
-        return min(self.max_length, 2) if self.gm else (self.max_length + 1) // 2
+        return self.split(self.longest)[0]
 
     def split(self, length: int) -> tuple[int, int]:
         """The steps to take from each end to find the paths of this length."""
@@ -62,7 +80,7 @@ class CypherExpander:
         self._numbers = {id_: number for number, id_ in enumerate(self._ids)}
         self._query = session.statement(
             "gm" if reach.gm else "extgm",
-            types="|".join(reach.pointers + ("COMMONSENSE",) * reach.commonsense),
+            types="|".join(reach.types),
             radius=reach.radius,
             siblings=reach.siblings,
             synset=f"{OWNER}:Synset" if session.dialect == "neo4j" else "Synset",
@@ -89,42 +107,18 @@ class CypherExpander:
 class MatrixExpander:
     def __init__(self, knowledge: Knowledge, reach: Reach) -> None:
         self._reach = reach
-        ends = [knowledge.pointers.of(reach.pointers), *[knowledge.links.ends] * reach.commonsense]
-        self.steps = knowledge.adjacency(np.concatenate(ends)).astype(bool)
+        self._steps = knowledge.adjacency(
+            np.concatenate([*reach.edges(knowledge).values()])
+        ).astype(bool)
         self._up = knowledge.matrix(knowledge.pointers.of(HYPERNYMS * reach.siblings)).astype(bool)
 
     def around(self, synsets: list[int]) -> list[Rings]:
-        levels = [self.steps[synsets]]
+        levels = [self._steps[synsets]]
         while len(levels) < self._reach.radius:
             levels.append(
-                self._up[synsets] @ self._up.T if self._reach.gm else levels[-1] @ self.steps
+                self._up[synsets] @ self._up.T if self._reach.gm else levels[-1] @ self._steps
             )
         rings = (
             np.split(level.indices, level.indptr[1:-1]) for level in map(sparse.csr_array, levels)
         )
         return [list(each) for each in zip(np.array(synsets)[:, None], *rings, strict=True)]
-
-
-def between(sources: list[Rings], targets: list[Rings], reach: Reach, size: int) -> np.ndarray:
-    """Sources by targets: the distance, or 0 where no path counts. A synset is 1 from itself.
-
-    Each of the graph's `size` synsets gets a bit for each target that reaches it. A source then
-    collects the bits of the synsets that it reaches.
-    """
-    bits = np.zeros((size, -(-len(targets) // 64)), np.uint64)
-    distances = np.zeros((len(sources), len(targets)), np.uint8)
-    marked = -1
-    for length in range(1, reach.radius + 1 if reach.gm else reach.max_length + 1):
-        forward, backward = reach.split(length)
-        if backward > marked:
-            marked = backward
-            for number, rings in enumerate(targets):
-                bits[rings[backward], number // 64] |= np.uint64(1 << number % 64)
-        met = [
-            np.bitwise_or.reduce(bits[np.concatenate(rings[: forward + 1])]) for rings in sources
-        ]
-        found = np.unpackbits(
-            np.array(met).view(np.uint8), axis=1, count=len(targets), bitorder="little"
-        )
-        distances[(found > 0) & (distances == 0)] = length
-    return distances

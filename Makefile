@@ -1,0 +1,26 @@
+PYTHON ?= python3
+TEXT ?= The plane took off from a strip on the bank of the river.
+BIN := .venv/bin
+
+.PHONY: run test test-full lint
+
+# The first run fetches and loads the sources, links ConceptNet, and encodes the glosses.
+run: .venv/installed
+	$(BIN)/wsd tag "$(TEXT)"
+
+test: .venv/installed
+	$(BIN)/pytest
+
+# On the graph that `make run` builds.
+test-full: run
+	$(BIN)/pytest --full
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[test,lint]"
+	touch $@

@@ -1,0 +1,117 @@
+"""Every method's accuracy on the test sets, and what the graph adds to the default one."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+from common import calibration_error, interval, test_set
+
+from sensegraph import Graph, Tagger
+from sensegraph.disambiguator import Disambiguator
+from sensegraph.encoder.runtime import Encoder
+from sensegraph.evaluation.answers import answer
+from sensegraph.evaluation.scoring import score
+from sensegraph.options import MethodOptions
+from sensegraph.wsd import model, sense_vectors
+from sensegraph.wsd.context import ContextModel
+
+CASES = Path(__file__).parents[1] / "tests" / "data" / "user-cases.jsonl"
+METHODS = [
+    {"method": "first-sense"},
+    {"method": "random"},
+    *(
+        {"method": method, "engine": "matrix", "graph": graph, "paper": paper, "backoff": not paper}
+        for paper in (True, False)
+        for method in ("gm", "extgm")
+        for graph in ("wordnet", "both")
+    ),
+    {},
+]
+
+
+def hits(answers: dict, gold: dict) -> np.ndarray:
+    return np.array(
+        [id_ in answers and answers[id_][0] in keys for id_, keys in gold.items()], float
+    )
+
+
+def methods(graph: Graph, sets: dict) -> None:
+    print("F1 on task 7, its nouns, and ALL")
+    for options in METHODS:
+        core, figures = Disambiguator(graph, MethodOptions(**options)), []
+        for name, (corpus, gold) in sets.items():
+            scores = score(
+                corpus, {id_: [key] for id_, (key, _) in answer(core, corpus).items()}, gold
+            )
+            figures += [each.f1 for each in scores[: 2 if name == "task 7" else 1]]
+        print(*(f"{figure:.1f}" for figure in figures), options, flush=True)
+
+
+def default_method(graph: Graph, sets: dict) -> None:
+    corpus, gold = sets["ALL"]
+    answers = answer(Disambiguator(graph, MethodOptions()), corpus)
+    right = hits(answers, gold)
+    first = hits(answer(Disambiguator(graph, MethodOptions(method="first-sense")), corpus), gold)
+    print("ALL", interval(right))
+    print(
+        "ALL without semeval2007",
+        interval(right[[not id_.startswith("semeval2007") for id_ in gold]]),
+    )
+    print("ALL, where the first sense is wrong", interval(right[first == 0]))
+    print(
+        f"ALL, calibration error {calibration_error(np.array([answers[id_][1] for id_ in gold]), right):.3f}"
+    )
+
+    tagger, raw = Tagger(graph), {}
+    for document, tags in zip(
+        corpus.documents, tagger.pipe(each.text for each in corpus.documents), strict=True
+    ):
+        spans = {(tag.start, tag.end): [tag.sense_key] for tag in tags}
+        raw |= {
+            each.id: spans[each.start, each.end]
+            for each in document.instances
+            if (each.start, each.end) in spans
+        }
+    print("ALL from raw text, a missed span counting as wrong", interval(hits(raw, gold)))
+
+    cases, passed = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()], 0
+    for case in cases:
+        spans = {(tag.start, tag.end): tag.sense_key for tag in tagger.tag(case["text"])}
+        passed += all(
+            spans.get((word["start"], word["end"])) in word["keys"] for word in case["expect"]
+        ) and not any(
+            start < word["end"] and word["start"] < end
+            for word in case.get("absent", [])
+            for start, end in spans
+        )
+    print(f"user cases {passed} of {len(cases)}")
+
+
+def ablation(graph: Graph, sets: dict) -> None:
+    """The same weights, with groups of neighbours left out of the sense vectors."""
+    core, cache = Disambiguator(graph, MethodOptions()), graph.home.cache
+    whole = {name: hits(answer(core, corpus), gold) for name, (corpus, gold) in sets.items()}
+    for groups in (model.NEIGHBOURS, model.NEIGHBOURS[:2], model.NEIGHBOURS[2:], ()):
+        vectors = sense_vectors.build(core.knowledge, Encoder(cache), groups)
+        core.method = ContextModel(core.knowledge, Encoder(cache, model.WEIGHTS), vectors)
+        for name, (corpus, gold) in sets.items():
+            answers = answer(core, corpus)
+            right = hits(answers, gold)
+            error = calibration_error(
+                np.array([answers.get(id_, (0, 0))[1] for id_ in gold]), right
+            )
+            print(
+                groups,
+                name,
+                f"recall {100 * right.mean():.1f}, change",
+                interval(right - whole[name]),
+                f"calibration {error:.3f}",
+            )
+
+
+if __name__ == "__main__":
+    test_sets = {name: test_set(Path(sys.argv[1]), name) for name in ("task 7", "ALL")}
+    for part in (methods, default_method, ablation):
+        if part.__name__ in (sys.argv[2:] or [part.__name__]):
+            part(Graph(), test_sets)

@@ -1,0 +1,125 @@
+"""Loading and ExtGM on each store, beside Neo4j's importer and one shortestPath query for each pair.
+
+It starts Neo4j servers of its own, with scripts/neo4j-local.
+"""
+
+import os
+import secrets
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import neo4j
+import numpy as np
+from common import WSD, process, seconds, test_set
+
+from sensegraph import Graph
+from sensegraph.cypher.schema import POINTERS
+from sensegraph.disambiguator import Disambiguator
+from sensegraph.evaluation.answers import answer, contexts
+from sensegraph.options import MethodOptions
+
+LOCAL = Path(__file__).parents[1] / "scripts" / "neo4j-local"
+PORT = 27687
+URI = f"bolt://127.0.0.1:{PORT}"
+ONE_PAIR = (
+    "MATCH (a:Synset {id: $a}), (b:Synset {id: $b}) "
+    f"MATCH p = shortestPath((a)-[:{'|'.join(POINTERS)}|COMMONSENSE*1..4]-(b)) RETURN length(p)"
+)
+
+
+@contextmanager
+def server(folder: Path) -> Iterator[None]:
+    process(LOCAL, "start", NEO4J_LOCAL_DIR=folder)
+    try:
+        yield
+    finally:
+        process(LOCAL, "stop", NEO4J_LOCAL_DIR=folder)
+
+
+def loading(work: Path) -> None:
+    """The embedded graph in `work` is loaded but not linked, so all three hold the same rows."""
+    (work / "downloads").symlink_to(Graph().home.downloads)
+    embedded, _ = process(*WSD, "load", WSD_HOME=work)
+    with Graph(home=work).store.reading() as session:
+        from sensegraph.exporting import export
+
+        export(session, work / "export", "neo4j-admin")
+    command = ("admin", "database", "import", "full", "@import.args")
+    importer, _ = process(LOCAL, *command, cwd=work / "export", NEO4J_LOCAL_DIR=work / "imported")
+    bolt, _ = process(*WSD, "load", "--neo4j", URI)
+    print(
+        f"wsd load: embedded {embedded:.0f} s, Bolt {bolt:.0f} s, {bolt / importer:.1f} times neo4j-admin's {importer:.0f} s"
+    )
+
+
+def pair_by_pair(core: Disambiguator, corpus) -> float:
+    """Estimated from a sample. Each distinct pair in a document's windows is asked once."""
+    lexicon, pairs = core.lexicon, []
+    for _, context in contexts(corpus, lexicon):
+        sizes = lexicon.sizes[context.entry]
+        synsets, sentences = (
+            lexicon.synsets[lexicon.senses(context.entry)],
+            np.repeat(context.sentence, sizes),
+        )
+        words = np.repeat(context.entry // 4, sizes)
+        near = (
+            (abs(sentences[:, None] - sentences) <= 1)
+            & (words[:, None] != words)
+            & (synsets[:, None] < synsets)
+        )
+        pairs.append(np.unique(synsets[np.argwhere(near)], axis=0))
+    everything = np.concatenate(pairs)
+    sample = np.random.default_rng(0).choice(everything, 6000).tolist()
+    with (
+        neo4j.GraphDatabase.driver(URI, auth=("neo4j", os.environ["NEO4J_PASSWORD"])) as driver,
+        driver.session() as session,
+    ):
+
+        def ask(some: list) -> None:
+            for a, b in some:
+                session.run(ONE_PAIR, a=lexicon.synset_ids[a], b=lexicon.synset_ids[b]).values()
+
+        ask(sample[:3000])  # warms the server up
+        return seconds(lambda: ask(sample[3000:])) / 3000 * len(everything)
+
+
+def paths(data: Path) -> None:
+    corpus, _ = test_set(data, "task 7")
+    for options in (
+        {"method": "extgm", "paper": True},
+        {"method": "gm", "paper": True},
+        {"method": "extgm"},
+        {"method": "gm"},
+    ):
+        times, answers = {}, []
+        for name, uri, engine in (
+            ("Neo4j", URI, "cypher"),
+            ("embedded", None, "cypher"),
+            ("matrix", None, "matrix"),
+        ):
+            with Graph(neo4j=uri) as graph:
+                core = Disambiguator(graph, MethodOptions(engine=engine, **options))
+                times[name] = seconds(lambda core=core: answers.append(answer(core, corpus)))  # noqa: B023
+        same = "the same answers" if answers[0] == answers[1] == answers[2] else "DIFFERENT ANSWERS"
+        print(
+            options, *(f"{name} {taken:.1f} s," for name, taken in times.items()), same, flush=True
+        )
+        if options == {"method": "extgm", "paper": True}:
+            naive = pair_by_pair(core, corpus)
+            print(
+                f"  a query for each pair: {naive:.0f} s, {naive / times['Neo4j']:.0f} times as long"
+            )
+
+
+if __name__ == "__main__":
+    os.environ |= {"NEO4J_PASSWORD": secrets.token_hex(), "NEO4J_LOCAL_PORT": str(PORT)}
+    with tempfile.TemporaryDirectory() as folder, server(Path(folder) / "neo4j"):
+        loading(Path(folder))
+        print(
+            f"linking on Neo4j: {process(*WSD, 'disambiguate-conceptnet', '--neo4j', URI)[0]:.0f} s",
+            flush=True,
+        )
+        paths(Path(sys.argv[1]))
