@@ -59,9 +59,8 @@ def default_method(graph: Graph, sets: dict) -> None:
         interval(right[[not id_.startswith("semeval2007") for id_ in gold]]),
     )
     print("ALL, where the first sense is wrong", interval(right[first == 0]))
-    print(
-        f"ALL, calibration error {calibration_error(np.array([answers[id_][1] for id_ in gold]), right):.3f}"
-    )
+    error = calibration_error(np.array([answers[id_][1] for id_ in gold]), right)
+    print(f"ALL, calibration error {error:.3f}")
 
     tagger, raw = Tagger(graph), {}
     for document, tags in zip(

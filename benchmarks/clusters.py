@@ -34,7 +34,8 @@ for thresholds in (THRESHOLDS, *((value,) * 4 for value in (0.3, 0.4, 0.5, 0.6, 
     derived = derive_clusters(lexicon, vectors, thresholds)
     joined = derived[left] == derived[right]
     figures = (
-        f"{name} P {100 * wanted[joined & (pos == n)].mean():.0f} R {100 * joined[wanted & (pos == n)].mean():.0f}"
+        f"{name} P {wanted[joined & (pos == n)].mean():.0%} "
+        f"R {joined[wanted & (pos == n)].mean():.0%}"
         for n, name in enumerate(POS)
     )
     print(thresholds, *figures, sep="  ")

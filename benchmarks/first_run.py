@@ -5,8 +5,9 @@ import tempfile
 from common import WSD, process, seconds
 
 from sensegraph import Graph
-from sensegraph.encoder.runtime import Encoder, in_threads
+from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import encode_texts, gloss_texts
+from sensegraph.threads import in_threads
 
 with tempfile.TemporaryDirectory() as home:
     taken, memory = process(*WSD, "tag", "A first sentence.", WSD_HOME=home, HF_HOME=home)
@@ -16,6 +17,7 @@ with tempfile.TemporaryDirectory() as home:
     chunks = (texts[at : at + 256] for at in range(0, len(texts), 256))
     bare = seconds(lambda: list(in_threads(lambda chunk: encode_texts(encoder, chunk), chunks)))
     print(
-        f"first run: {taken:.0f} s and {memory:,.0f} MB, {taken / bare:.1f} times the glosses' {bare:.0f} s"
+        f"first run: {taken:.0f} s and {memory:,.0f} MB, "
+        f"{taken / bare:.1f} times the glosses' {bare:.0f} s"
     )
     print("bytes on disk:", graph.info()["bytes"])

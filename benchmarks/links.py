@@ -1,4 +1,4 @@
-"""The linkers on the model-labelled development sets. Give each set's file, with its ConceptNet loaded."""
+"""The linkers on a file of model-labelled ends, with that file's ConceptNet loaded."""
 
 import sys
 
@@ -22,6 +22,4 @@ confidence = linked["start_confidence"].where(starts, linked["end_confidence"]).
 print(f"calibration error {calibration_error(confidence, right):.3f}")
 for cut in (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
     accepted = linked["accepted"] & (linked["start_confidence"] * linked["end_confidence"] >= cut)
-    print(
-        f"from {cut}: precision {100 * right[accepted].mean():.1f} at {100 * accepted.mean():.1f}% of ends"
-    )
+    print(f"from {cut}: precision {right[accepted].mean():.1%} at {accepted.mean():.1%} of ends")

@@ -14,7 +14,10 @@ from pathlib import Path
 from common import WSD, process
 
 ROWS, ENGLISH, PARTS = 34_074_917, 3_423_004, 10
-READ = "import sys, pathlib, sensegraph.loaders.conceptnet as c; c.read_conceptnet(pathlib.Path(sys.argv[1]))"
+READ = (
+    "import sys, pathlib, sensegraph.loaders.conceptnet as c\n"
+    "c.read_conceptnet(pathlib.Path(sys.argv[1]))"
+)
 
 
 def generate(data: Path, path: Path, parts: int) -> None:
@@ -38,7 +41,8 @@ def generate(data: Path, path: Path, parts: int) -> None:
             for _ in range(ENGLISH // PARTS // 10):
                 (_, relation, start, _, _), end = rng.choice(english), rng.choice(english)[3]
                 if rng.random() < 0.3:  # the real dump has over a million English terms
-                    start = f"/c/en/{rng.choice(english)[2].split('/')[3].split('_')[0]}_{start.split('/')[3]}"
+                    word = rng.choice(english)[2].split("/")[3].split("_")[0]
+                    start = f"/c/en/{word}_{start.split('/')[3]}"
                 lines.append(
                     f"/a/[{relation}/,{start}/,{end}/]\t{relation}\t{start}\t{end}\t{rng.choice(sample)[4]}"
                 )
@@ -54,7 +58,8 @@ def main(data: Path, work: Path) -> None:
         limit, _ = process("sh", "-c", 'zcat "$0" | grep -c "\t/c/en/.*\t/c/en/"', dump, LC_ALL="C")
         taken, memory = process(sys.executable, "-c", READ, dump)
         print(
-            f"{ROWS * parts // PARTS:,} rows: read in {taken:.0f} s and {memory:,.0f} MB, {taken / limit:.2f} of zcat | grep",
+            f"{ROWS * parts // PARTS:,} rows: read in {taken:.0f} s and {memory:,.0f} MB, "
+            f"{taken / limit:.2f} of zcat | grep",
             flush=True,
         )
     commands = [["load", "--conceptnet", dump]] + [["disambiguate-conceptnet"]] * (

@@ -1,4 +1,4 @@
-"""Loading and ExtGM on each store, beside Neo4j's importer and one shortestPath query for each pair.
+"""Loading and ExtGM on each store, beside neo4j-admin and a shortestPath query for each pair.
 
 It starts Neo4j servers of its own, with scripts/neo4j-local.
 """
@@ -7,6 +7,7 @@ import os
 import secrets
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ from sensegraph import Graph
 from sensegraph.cypher.schema import POINTERS
 from sensegraph.disambiguator import Disambiguator
 from sensegraph.evaluation.answers import answer, contexts
+from sensegraph.exporting import export
 from sensegraph.options import MethodOptions
 
 LOCAL = Path(__file__).parents[1] / "scripts" / "neo4j-local"
@@ -44,14 +46,13 @@ def loading(work: Path) -> None:
     (work / "downloads").symlink_to(Graph().home.downloads)
     embedded, _ = process(*WSD, "load", WSD_HOME=work)
     with Graph(home=work).store.reading() as session:
-        from sensegraph.exporting import export
-
         export(session, work / "export", "neo4j-admin")
     command = ("admin", "database", "import", "full", "@import.args")
     importer, _ = process(LOCAL, *command, cwd=work / "export", NEO4J_LOCAL_DIR=work / "imported")
     bolt, _ = process(*WSD, "load", "--neo4j", URI)
     print(
-        f"wsd load: embedded {embedded:.0f} s, Bolt {bolt:.0f} s, {bolt / importer:.1f} times neo4j-admin's {importer:.0f} s"
+        f"wsd load: embedded {embedded:.0f} s, Bolt {bolt:.0f} s, "
+        f"{bolt / importer:.1f} times neo4j-admin's {importer:.0f} s"
     )
 
 
@@ -102,16 +103,16 @@ def paths(data: Path) -> None:
         ):
             with Graph(neo4j=uri) as graph:
                 core = Disambiguator(graph, MethodOptions(engine=engine, **options))
-                times[name] = seconds(lambda core=core: answers.append(answer(core, corpus)))  # noqa: B023
+                started = time.perf_counter()
+                answers.append(answer(core, corpus))
+                times[name] = time.perf_counter() - started
         same = "the same answers" if answers[0] == answers[1] == answers[2] else "DIFFERENT ANSWERS"
         print(
             options, *(f"{name} {taken:.1f} s," for name, taken in times.items()), same, flush=True
         )
         if options == {"method": "extgm", "paper": True}:
             naive = pair_by_pair(core, corpus)
-            print(
-                f"  a query for each pair: {naive:.0f} s, {naive / times['Neo4j']:.0f} times as long"
-            )
+            print(f"  pair by pair: {naive:.0f} s, {naive / times['Neo4j']:.0f}x")
 
 
 if __name__ == "__main__":

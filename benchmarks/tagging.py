@@ -10,10 +10,11 @@ import msgspec
 from common import WSD, process, seconds
 
 from sensegraph import Graph, Tagger
-from sensegraph.encoder.runtime import Encoder, in_threads
+from sensegraph.encoder.runtime import Encoder
 from sensegraph.text.batch import Batch
 from sensegraph.text.parts import loads
 from sensegraph.text.words import Vocabulary
+from sensegraph.threads import in_threads
 from sensegraph.wsd import model
 
 SENTENCE = "I went to the bank to deposit my money."
@@ -34,9 +35,7 @@ def against_the_encoder(name: str, texts: list[str]) -> float:
     tagger = Tagger(graph)
     ours = seconds(lambda: [len(to_json(tags)) for tags in tagger.stream(enumerate(texts))])
     words = sum(len(text.split()) for text in texts)
-    print(
-        f"{name}: {words / ours:,.0f} words/s, {bare / ours:.0%} of the bare encoder on ready-made pieces"
-    )
+    print(f"{name}: {words / ours:,.0f} words/s, {bare / ours:.0%} of the bare encoder")
     return words / ours
 
 

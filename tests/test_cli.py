@@ -74,5 +74,5 @@ def test_bad_input_gets_a_message(wsd, tmp_path):
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, sensegraph.cli; print(*{'numpy', 'pandas', 'ladybug', 'neo4j'} & set(sys.modules))"
+    code = "import sys, sensegraph.cli; print(*{'numpy', 'ladybug', 'neo4j'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

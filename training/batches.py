@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 from sources import Labelled
@@ -41,10 +41,7 @@ class Example:
         cuts = [
             self.window.start + widths[words] for words in (0, *accumulate(self.window.sentences))
         ]
-        return [
-            self.document.labelled.text[low:high].strip()
-            for low, high in zip(cuts, cuts[1:], strict=False)
-        ]
+        return [self.document.labelled.text[low:high].strip() for low, high in pairwise(cuts)]
 
 
 def examples(

@@ -1,4 +1,4 @@
-"""Print `CALIBRATION` for wsd/model.py, fitted on held-out SemCor and semeval2007, equally weighted."""
+"""Print `CALIBRATION` for wsd/model.py, fitted on held-out SemCor and semeval2007."""
 
 import sys
 from pathlib import Path
@@ -44,7 +44,10 @@ class Sample:
         best = ragged.argmax(probabilities, self.sizes)
         not_first = ~self.right[ragged.offsets(self.sizes)]
         right = self.right[best]
-        return f"right {right.mean():.3f}, not first {right[not_first].mean():.3f}, expected {probabilities[best].mean():.3f}"
+        return (
+            f"right {right.mean():.3f}, not first {right[not_first].mean():.3f}, "
+            f"expected {probabilities[best].mean():.3f}"
+        )
 
 
 def main(data: Path) -> None:

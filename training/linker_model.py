@@ -117,23 +117,29 @@ def scores_of(data: Examples, weights: Weights) -> np.ndarray:
     )
 
 
-def fit_sensible(data: Examples, scores: np.ndarray, used: np.ndarray) -> Weights:
-    """The chance that some sense fits, given the best candidate by held-out `scores`."""
-    facts = np.column_stack([data.features[ragged.argmax(scores, data.sizes)], data.about_end])
+def fit_confidence(data: Examples, scores: np.ndarray, used: np.ndarray) -> Weights:
+    """The chance that the best candidate by held-out `scores` is right."""
+    best = ragged.argmax(scores, data.sizes)
+    facts = learned.confidence_facts(
+        ragged.softmax(scores, data.sizes)[best], data.features[best], data.about_end
+    )
     mean, spread = facts.mean(axis=0), facts.std(axis=0) + 1e-6
     inputs = torch.tensor((facts - mean) / spread).float()
-    fits = torch.tensor((data.labels["keys"] != "").to_numpy()).float()
+    fits = torch.tensor(data.right[best]).float()
     weights, bias, by_role = zeros(len(mean)), zeros(1), zeros(ROLES)
 
     def loss() -> torch.Tensor:
         error = functional.binary_cross_entropy_with_logits(
             (inputs @ weights + bias + by_role[data.roles])[used], fits[used]
         )
-        return error + 8e-3 * weights.square().sum() + 1e-3 * by_role.square().sum()
+        return error + 1e-2 * weights[1:].square().sum() + 1e-3 * by_role.square().sum()
 
     minimise(loss, [weights, bias, by_role])
     scaled = weights.detach().numpy() / spread
-    return {"sensible": scaled, "sensible.role": (bias + by_role).detach().numpy() - mean @ scaled}
+    return {
+        "confidence": scaled,
+        "confidence.role": (bias + by_role).detach().numpy() - mean @ scaled,
+    }
 
 
 def accuracy(data: Examples, scores: np.ndarray, among: np.ndarray) -> str:
@@ -151,7 +157,7 @@ def fit(data: Examples, weights: Weights) -> Weights:
     print(
         "cross-validated", accuracy(data, held_out, train), "dev", accuracy(data, held_out, ~train)
     )
-    return weights | fit_sensible(data, held_out, train)
+    return weights | fit_confidence(data, held_out, train)
 
 
 def confident_ends(
@@ -167,7 +173,7 @@ def confident_ends(
     wanted = np.flatnonzero((ends.term > 0) & ~np.tile(among(background, labels), 2))
     features = Features(evidence, wanted, Encoder(graph.home.cache), weights)
     senses, confidence = learned.decide(evidence, wanted, features, weights)
-    sure = confidence > 0.65
+    sure = confidence > 0.75
     others = features.concept_vectors(ends.other(wanted[sure])).astype(np.float16)
     return [lexicon.synsets[senses[sure]], ends.role[wanted[sure]], others]
 

@@ -48,7 +48,8 @@ def main(data: Path) -> None:
         chosen = senses[ragged.argmax(scores + 1e-12 * lexicon.prior[senses], sizes)]
         hits = 100 * (clusters[chosen] == clusters[right])
         print(
-            f"{name!s:32} all {hits.mean():.2f}  nouns {hits[entries % 4 == 0].mean():.2f}  fine-grained {100 * (chosen == right).mean():.2f}",
+            f"{name!s:32} all {hits.mean():.2f}  nouns {hits[entries % 4 == 0].mean():.2f}  "
+            f"fine-grained {100 * (chosen == right).mean():.2f}",
             flush=True,
         )
 

@@ -36,7 +36,8 @@ _TREEBANK = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-R
 
 def join_tokens(tokens: Iterable[str]) -> tuple[str, list[tuple[int, int]]]:
     """A corpus's tokens as ordinary text, and where each of them lies in it."""
-    parts, spans, end = [], [], 0
+    parts: list[str] = []
+    spans, end = [], 0
     for token in tokens:
         space = "" if not parts or _ATTACHED.fullmatch(token) else " "
         word = _TREEBANK.get(token) or token.replace("_", " ")

@@ -1,6 +1,6 @@
 """One method, set up on one graph."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import tee
 from pathlib import Path
@@ -11,6 +11,7 @@ from sensegraph import disk
 from sensegraph.contexts import Context, Method
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.graph import Graph
+from sensegraph.lexicon import Lexicon
 from sensegraph.options import GraphPart, MethodName, MethodOptions
 from sensegraph.wsd import baselines, model
 from sensegraph.wsd.clusters import derive_clusters, read_clusters
@@ -18,7 +19,7 @@ from sensegraph.wsd.context import ContextModel
 from sensegraph.wsd.decision import Ranking, rank
 from sensegraph.wsd.sense_vectors import sense_vectors
 
-_BASELINES = {
+_BASELINES: dict[str, Callable[[Lexicon], Method]] = {
     MethodName.FIRST_SENSE: baselines.FirstSense,
     MethodName.RANDOM: baselines.RandomSense,
 }

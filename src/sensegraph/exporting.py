@@ -83,9 +83,8 @@ def _links(session: Session) -> pd.DataFrame:
 
 
 def _ukb_line(link: Any) -> str:
-    """As UKB's compile_kb reads them: undirected (d:0), with a source, a type and a weight."""
-    relation = "_".join(str(link.relation).split())
-    return f"u:{link.start_id} v:{link.end_id} s:sensegraph d:0 t:{relation} w:{link.confidence}\n"
+    """As UKB's compile_kb reads them: undirected, with a source and a positive weight."""
+    return f"u:{link.start_id} v:{link.end_id} s:sensegraph d:0 w:{max(link.confidence, 1e-4)}\n"
 
 
 def _for_neo4j_admin(session: Session, folder: Path) -> int:

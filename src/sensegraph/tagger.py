@@ -11,7 +11,6 @@ import numpy as np
 from sensegraph import ragged
 from sensegraph.contexts import Context
 from sensegraph.disambiguator import Disambiguator
-from sensegraph.encoder.runtime import in_threads
 from sensegraph.errors import SensegraphError
 from sensegraph.graph import Graph
 from sensegraph.lexicon import LEXNAMES, POS
@@ -19,6 +18,7 @@ from sensegraph.options import MethodName, MethodOptions, within
 from sensegraph.tags import Alternative, Span, Tag
 from sensegraph.text.morphology import Match
 from sensegraph.text.parts import Part, loads
+from sensegraph.threads import in_threads
 from sensegraph.wsd.context import Proposals, Targets
 from sensegraph.wsd.decision import Ranking
 

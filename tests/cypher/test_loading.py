@@ -31,7 +31,10 @@ def smaller(tmp_path):
 
 
 def test_the_public_model_can_be_queried(graph):
-    senses = "MATCH (:Word {text: 'plane'})-[s:HAS_SENSE]->(x:Synset {pos: 'n'}) RETURN x.name ORDER BY s.number"
+    senses = (
+        "MATCH (:Word {text: 'plane'})-[s:HAS_SENSE]->(x:Synset {pos: 'n'}) "
+        "RETURN x.name ORDER BY s.number"
+    )
     assert column(graph, senses) == ["airplane.n.01", "plane.n.02", "plane.n.03"]
     assert graph.query("MATCH (s:Synset {name: 'wing.n.01'}) RETURN s") == [
         {
@@ -76,7 +79,8 @@ def test_other_sources_and_back_gives_the_same_graph(graph, sources, smaller, tm
 def test_no_load_loses_what_the_user_added(graph, smaller):
     if not graph.store.remote:
         graph.query(
-            "CREATE NODE TABLE Note(text STRING PRIMARY KEY); CREATE REL TABLE ABOUT(FROM Note TO Concept); "
+            "CREATE NODE TABLE Note(text STRING PRIMARY KEY); "
+            "CREATE REL TABLE ABOUT(FROM Note TO Concept); "
             "ALTER TABLE Concept ADD stars INT64",
             write=True,
         )

@@ -47,7 +47,8 @@ def test_the_users_nodes_with_our_labels_are_neither_changed_nor_used(cypher, ho
 def test_an_edit_from_another_client_is_noticed(loaded, cypher):
     before = len(loaded.snapshot(linked=True).knowledge.links.ends)
     cypher(
-        "MATCH (a:Synset {name: 'saw.n.01'}), (b:Synset {name: 'wood.n.01'}) CREATE (a)-[:COMMONSENSE]->(b)"
+        "MATCH (a:Synset {name: 'saw.n.01'}), (b:Synset {name: 'wood.n.01'}) "
+        "CREATE (a)-[:COMMONSENSE]->(b)"
     )
     assert len(loaded.snapshot(linked=True).knowledge.links.ends) == before + 1
 

@@ -18,7 +18,8 @@ d1 t3 zorblat%2:00:00::
 d1 t4 wood%1:27:00::
 """
 UNIFIED = """<corpus><text id="d"><sentence id="s"><wf lemma="the" pos="DET">The</wf>
-<instance id="t" lemma="fire_engine" pos="NOUN">fire engines</instance></sentence></text></corpus>"""
+<instance id="t" lemma="fire_engine" pos="NOUN">fire engines</instance>
+</sentence></text></corpus>"""
 
 
 @pytest.fixture(autouse=True)

@@ -26,9 +26,8 @@ def random_graph(graph, folder, rng):
         pointers.add_edges_from((number, other) for _, other in edges)
         hypernyms.add_edges_from((number, other) for symbol, other in edges if symbol != "#p")
         listed = " ".join(f"{word}:{rng.randrange(5)}" for word in sorted(words))
-        lines.append(
-            f"s{number} | noun.act | {listed} | {' '.join(f'{s}s{o}' for s, o in edges)} | w{chr(97 + number % 18)}"
-        )
+        pointed = " ".join(f"{symbol}s{other}" for symbol, other in edges)
+        lines.append(f"s{number} | noun.act | {listed} | {pointed} | w{chr(97 + number % 18)}")
     assertions = [
         f"w{chr(97 + rng.randrange(18))} | w{chr(97 + rng.randrange(18))} | IsA" for _ in range(12)
     ]

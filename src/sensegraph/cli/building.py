@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from sensegraph.linking.relink import LinkReport
+    from sensegraph.loading import LoadReport
 
 _DEFAULT = LinkOptions()
 _RESOURCES = ",".join(_DEFAULT.resources)
@@ -46,17 +47,7 @@ def load(
             if json:
                 output.json_lines([report])
             else:
-                print(
-                    output.printable(
-                        f"WordNet ({report.wordnet}): {report.synsets:,} synsets, {report.senses:,} senses"
-                    )
-                )
-                print(
-                    output.printable(
-                        f"ConceptNet ({report.conceptnet}): {report.rows_read:,} rows read, {report.assertions:,} kept"
-                    )
-                )
-                _print_counts("dropped", report.dropped)
+                _print_load(report)
         for path in add or []:
             _print_links(graph.add(path), json)
 
@@ -168,6 +159,13 @@ def _row(relation: str, start: str, end: str, **keys: str) -> pd.DataFrame:
 
 def _names(text: str) -> tuple[str, ...]:
     return tuple(name.strip().lower() for name in text.split(","))
+
+
+def _print_load(report: LoadReport) -> None:
+    wordnet, conceptnet = output.printable(report.wordnet), output.printable(report.conceptnet)
+    print(f"WordNet ({wordnet}): {report.synsets:,} synsets, {report.senses:,} senses")
+    print(f"ConceptNet ({conceptnet}): {report.rows_read:,} rows read, {report.assertions:,} kept")
+    _print_counts("dropped", report.dropped)
 
 
 def _print_links(report: LinkReport, json: bool = False) -> None:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -13,6 +13,9 @@ from sensegraph.cli import common, output
 from sensegraph.errors import SensegraphError
 from sensegraph.loaders.files import decode, files_below, read_text
 from sensegraph.options import Engine, GraphPart, MethodName, MethodOptions
+
+if TYPE_CHECKING:
+    from sensegraph.evaluation.scoring import Score
 
 
 def tag(
@@ -94,7 +97,7 @@ def evaluate(
     window: common.Window = None,
     neo4j: common.Neo4j = None,
 ) -> None:
-    """Answer an evaluation corpus, and score the answers. Without --gold or --answers, print them."""
+    """Answer an evaluation corpus, and score, save or print the answers."""
     from sensegraph import Graph, disk, progress
     from sensegraph.disambiguator import Disambiguator
     from sensegraph.evaluation import scoring
@@ -127,27 +130,31 @@ def evaluate(
             f"Wrote {len(keys):,} answers for {len(corpus.instances):,} words to {answers}"
         )
     if gold:
-        rows = [
-            vars(each)
-            | {
-                name: round(getattr(each, name), 2)
-                for name in ("correct", "precision", "recall", "f1")
-            }
-            for each in scoring.score(corpus, keys, gold_keys)
-        ]
-        if json:
-            output.json_lines(rows)
-        else:
-            cells = (
-                (
-                    *list(row.values())[:3],
-                    f"{row['correct']:g}",
-                    *(f"{v:.2f}" for v in list(row.values())[4:]),
-                )
-                for row in rows
-            )
-            output.table(("words", "total", "answered", "correct", "P", "R", "F1"), cells)
+        _print_scores(scoring.score(corpus, keys, gold_keys), json)
     elif json and not answers:
         output.json_lines([{"id": id_, "sense_key": key} for id_, (key,) in keys.items()])
     elif not answers:
         print(corpora.key_lines(corpus, keys), end="")
+
+
+def _print_scores(scores: list["Score"], json: bool) -> None:
+    rates = ("precision", "recall", "f1")
+    if json:
+        output.json_lines(
+            [
+                vars(each) | {name: round(getattr(each, name), 2) for name in rates}
+                for each in scores
+            ]
+        )
+        return
+    rows = (
+        (
+            each.words,
+            each.total,
+            each.answered,
+            f"{each.correct:g}",
+            *(f"{getattr(each, name):.2f}" for name in rates),
+        )
+        for each in scores
+    )
+    output.table(("words", "total", "answered", "correct", "P", "R", "F1"), rows)

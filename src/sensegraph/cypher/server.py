@@ -34,7 +34,7 @@ class ServerStore(Store):
     def __init__(self, uri: str) -> None:
         if "@" in uri:
             raise SensegraphError(
-                "Give the Neo4j user and password in NEO4J_USERNAME and NEO4J_PASSWORD, not in the URI."
+                "Give the login in NEO4J_USERNAME and NEO4J_PASSWORD, not in the URI."
             )
         self._database = os.environ.get("NEO4J_DATABASE") or None
         self.location = f"{uri}/{self._database}" if self._database else uri
@@ -61,7 +61,8 @@ class ServerStore(Store):
             yield
         except exceptions.AuthError:
             raise SensegraphError(
-                f"Neo4j at {self.location} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+                f"Neo4j at {self.location} refused the login. "
+                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from None
         except exceptions.Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":

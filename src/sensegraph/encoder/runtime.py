@@ -1,12 +1,7 @@
 """Running the encoder on onnxruntime."""
 
-import os
 import shutil
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import onnxruntime
@@ -17,7 +12,6 @@ from sensegraph.encoder.base import base_file
 
 _GRAPH_VERSION = 1
 _PIECES_PER_RUN = 384  # larger runs fall out of the processor's cache
-_In, _Out = TypeVar("_In"), TypeVar("_Out")
 
 
 class Encoder:
@@ -75,21 +69,3 @@ class Encoder:
                 vectors[run] = output
         assert vectors is not None
         return vectors
-
-
-def in_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
-    """`map` on every core, in order, reading only a few items ahead."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = int(os.environ.get("WSD_THREADS") or min(cores or 1, 8))
-    pending: deque[Future[_Out]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            for item in items:
-                pending.append(pool.submit(work, item))
-                if len(pending) > 2 * threads:
-                    yield pending.popleft().result()
-        except Exception:
-            # A bad item must not cost the caller the results of the good ones before it.
-            yield from (future.result() for future in pending)
-            raise
-        yield from (future.result() for future in pending)

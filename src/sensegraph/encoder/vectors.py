@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from sensegraph import disk, progress, ragged
-from sensegraph.encoder.runtime import Encoder, in_threads
+from sensegraph.encoder.runtime import Encoder
 from sensegraph.lexicon import Lexicon
+from sensegraph.threads import in_threads
 
 MAX_PIECES = 64
 _TEXTS_PER_TASK = 256

@@ -175,7 +175,7 @@ class Features:
         return Candidates(ends.term_senses[places], features, np.column_stack(about_end))
 
     def _overlap(self, chosen: np.ndarray, synsets: np.ndarray) -> np.ndarray:
-        """How much of the other end's words, by rarity, stands in each place near each candidate."""
+        """The rarity of the other end's words that stand in each place near each candidate."""
         words = self._evidence.other_words(chosen).tocoo()
         count, size = synsets.shape
         if not words.nnz:

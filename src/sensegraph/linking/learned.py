@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 from threadpoolctl import threadpool_limits
 
 from sensegraph import progress
-from sensegraph.encoder.runtime import Encoder, in_threads
+from sensegraph.encoder.runtime import Encoder
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.features import Features, Weights
+from sensegraph.threads import in_threads
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "linker.safetensors"
 _CANDIDATES_PER_STEP = 4096
@@ -26,6 +27,11 @@ def groups(evidence: Evidence, wanted: np.ndarray) -> Iterator[np.ndarray]:
         yield from np.array_split(
             places, min(len(places), 1 + len(places) * size // _CANDIDATES_PER_STEP)
         )
+
+
+def confidence_facts(share: np.ndarray, features: np.ndarray, about_end: np.ndarray) -> np.ndarray:
+    """The winner's share is not enough: several senses may be right, or the assertion nonsense."""
+    return np.column_stack([logit(share.clip(0.01, 0.99)), features, about_end])
 
 
 def choose(evidence: Evidence, wanted: np.ndarray, cache: Path) -> tuple[np.ndarray, np.ndarray]:
@@ -49,9 +55,13 @@ def decide(
         )
         probabilities = softmax(scores, axis=1)
         best = np.arange(len(places)), probabilities.argmax(axis=1)
-        facts = np.column_stack([candidates.features[best], candidates.about_end])
-        sensible = expit(facts @ weights["sensible"] + weights["sensible.role"][roles])
-        senses[places], confidence[places] = candidates.senses[best], probabilities[best] * sensible
+        facts = confidence_facts(
+            probabilities[best], candidates.features[best], candidates.about_end
+        )
+        senses[places] = candidates.senses[best]
+        confidence[places] = expit(
+            facts @ weights["confidence"] + weights["confidence.role"][roles]
+        )
         return len(places)
 
     with threadpool_limits(1), progress.bar("Linking", len(wanted), "ends") as bar:

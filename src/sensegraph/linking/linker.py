@@ -32,25 +32,23 @@ def link(evidence: Evidence, rows: np.ndarray, options: LinkOptions, cache: Path
     senses[pins.index], confidence[pins.index], exact[pins.index] = pins, 1, True
     pinned = np.isin(np.arange(len(both)), pins.index).reshape(2, -1).all(axis=0)
 
-    senses, confidence, exact = (
-        each.reshape(2, -1) for each in (senses, confidence.round(4), exact)
-    )
-    for side, name in enumerate(_SIDES):
-        table[f"{name}_key"] = _texts(lexicon.keys, senses[side])
-        table[f"{name}_confidence"] = confidence[side]
-        table[f"{name}_exact"] = exact[side]
     synsets = np.where(senses < 0, -1, lexicon.synsets[senses])
-    table["start_id"], table["end_id"] = (_texts(lexicon.synset_ids, each) for each in synsets)
-    table["start_synset"], table["end_synset"] = (_texts(lexicon.names, each) for each in synsets)
-    table["confidence"] = confidence.prod(axis=0).round(4)
+    for name, side in zip(_SIDES, (slice(len(rows)), slice(len(rows), None)), strict=True):
+        table[f"{name}_key"] = _texts(lexicon.keys, senses[side])
+        table[f"{name}_id"] = _texts(lexicon.synset_ids, synsets[side])
+        table[f"{name}_synset"] = _texts(lexicon.names, synsets[side])
+        table[f"{name}_confidence"] = confidence[side].round(4)
+        table[f"{name}_exact"] = exact[side]
+    table["confidence"] = (table["start_confidence"] * table["end_confidence"]).round(4)
     table["method"] = np.where(pinned, PINNED, str(options.method))
 
     learned = options.method == LinkMethod.LEARNED
     cut = MIN_CONFIDENCE * learned if options.min_confidence is None else options.min_confidence
+    heads = learned if options.heads is None else options.heads
     table["accepted"] = (
-        (synsets >= 0).all(axis=0)
-        & (synsets[0] != synsets[1])
-        & (exact.all(axis=0) | (learned if options.heads is None else options.heads))
+        table[["start_id", "end_id"]].notna().all(axis="columns")
+        & (table["start_id"] != table["end_id"])
+        & (table["start_exact"] & table["end_exact"] | heads)
         & (table["confidence"] >= cut)
         & ~table["negated"]
         & ~table["relation"].isin(WORD_FORM_RELATIONS)

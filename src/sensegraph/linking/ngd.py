@@ -34,7 +34,7 @@ class Terms:
         self._words = pa.array(lexicon.words, pa.string())
 
     def matrix(self, texts: list[str]) -> sparse.csr_array:
-        """Texts by words: 1 where the text has the word, in any inflection, or the pair of words."""
+        """Texts by words: 1 where a text has a word, in any inflection, or a two-word lemma."""
         split = pc.split_pattern_regex(pc.utf8_lower(pa.array(texts, pa.string())), r"[^\pL\pN'-]+")
         tokens, rows = split.flatten(), np.asarray(pc.list_parent_indices(split))
         coded = tokens.dictionary_encode()
@@ -65,7 +65,7 @@ def binary(matrix: sparse.sparray) -> sparse.csr_array:
 
 
 def closeness(documents: Iterable[sparse.csr_array]) -> sparse.csr_array:
-    """Words by words: 1 - NGD. Words that never meet count as 1 apart, as do any that are further."""
+    """Words by words: 1 - NGD. NGD is capped at 1, as for words that never meet."""
     total, together = 0, None
     for part in documents:
         total += part.shape[0]

@@ -124,7 +124,7 @@ def read_keys(path: Path, corpus: Corpus) -> dict[str, list[str]]:
 
 def key_lines(corpus: Corpus, answers: dict[str, list[str]]) -> str:
     return "".join(
-        f"{'' if corpus.unified else document.id + ' '}{instance.id} {' '.join(answers[instance.id])}\n"
+        " ".join([*[document.id] * (not corpus.unified), instance.id, *answers[instance.id]]) + "\n"
         for document in corpus.documents
         for instance in document.instances
         if instance.id in answers

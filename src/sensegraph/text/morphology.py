@@ -38,7 +38,11 @@ _ENDINGS = {
     VERB: "s: ies:y es:e es: ed:e ed: ing:e ing:",
     ADJECTIVE: "er: est: er:e est:e",
 }
-_RULES = [(pos, *rule.split(":")) for pos, rules in _ENDINGS.items() for rule in rules.split()]
+_RULES = [
+    (pos, ending, replacement)
+    for pos, rules in _ENDINGS.items()
+    for ending, replacement in (rule.split(":") for rule in rules.split())
+]
 _SUFFIXES = tuple({ending for _, ending, _ in _RULES})
 _PLAIN = str.maketrans("’‘ʼ‐", "'''-", "\u00ad\u200b\ufeff")
 _PARTS = re.compile(r"'s\b|[^ -]+?(?='s\b|[ -]|$)")

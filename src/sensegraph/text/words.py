@@ -73,9 +73,7 @@ class Vocabulary:
         self.lexicon = lexicon
         self.morphology = Morphology(lexicon)
         self._tokenizer = tokenizer
-        self.opening, self.closing, self._unknown = (
-            tokenizer.token_to_id(name) for name in ("[CLS]", "[SEP]", "[UNK]")
-        )
+        self.opening, self._unknown, self.closing = tokenizer.encode("[UNK]").ids
         self.word = lru_cache(_CACHED)(self._word)
 
     def _word(self, raw: str) -> Word:

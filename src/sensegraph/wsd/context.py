@@ -12,12 +12,13 @@ import numpy as np
 
 from sensegraph import ragged
 from sensegraph.contexts import Context
-from sensegraph.encoder.runtime import Encoder, in_threads
+from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import unit
 from sensegraph.knowledge import Knowledge
 from sensegraph.text.batch import Batch, Readings
 from sensegraph.text.parts import Part, loads
 from sensegraph.text.words import Vocabulary
+from sensegraph.threads import in_threads
 from sensegraph.wsd import model
 from sensegraph.wsd.sense_vectors import weight
 
@@ -154,10 +155,8 @@ class ContextModel:
                 scores[rows, column] = np.einsum("ij,ij->i", left[:, part], right[:, part])
         own = scores[:, 0] + spans[owners, model.PROPER] * lexicon.proper[senses]
         prior = self._log_prior[senses]
-        final = sum(
-            factor * term
-            for factor, term in zip(self.calibration, (own, prior, scores[:, 1]), strict=True)
-        )
+        for_word, for_prior, for_topic = self.calibration
+        final = for_word * own + for_prior * prior + for_topic * scores[:, 1]
         if self._own_links is not None:
             final += OWN_LINK_BONUS * self._supported(
                 batch, batch.window[readings.first[owners]], synsets
