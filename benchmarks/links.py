@@ -20,6 +20,6 @@ for method in ("random", "first-sense", "profile", "learned"):
 
 confidence = linked["start_confidence"].where(starts, linked["end_confidence"]).to_numpy()
 print(f"calibration error {calibration_error(confidence, right):.3f}")
-for cut in (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
+for cut in (0.4, 0.5, 0.6, 0.7, 0.8, 0.9):
     accepted = linked["accepted"] & (linked["start_confidence"] * linked["end_confidence"] >= cut)
     print(f"from {cut}: precision {right[accepted].mean():.1%} at {accepted.mean():.1%} of ends")

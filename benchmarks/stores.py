@@ -119,8 +119,6 @@ if __name__ == "__main__":
     os.environ |= {"NEO4J_PASSWORD": secrets.token_hex(), "NEO4J_LOCAL_PORT": str(PORT)}
     with tempfile.TemporaryDirectory() as folder, server(Path(folder) / "neo4j"):
         loading(Path(folder))
-        print(
-            f"linking on Neo4j: {process(*WSD, 'disambiguate-conceptnet', '--neo4j', URI)[0]:.0f} s",
-            flush=True,
-        )
+        linking, _ = process(*WSD, "disambiguate-conceptnet", "--neo4j", URI)
+        print(f"linking on Neo4j: {linking:.0f} s", flush=True)
         paths(Path(sys.argv[1]))

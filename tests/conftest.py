@@ -10,6 +10,7 @@ import neo4j
 import pytest
 import tiny
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from sensegraph import Graph
 
@@ -21,6 +22,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )  # fmt: skip
 settings.load_profile("seeded")
+
+
+def program(name):
+    """Its path. Without it a test is skipped, except under CI."""
+    missing = pytest.fail if os.environ.get("CI") else pytest.skip
+    return shutil.which(name) or missing(f"{name} is not installed")
 
 
 def pytest_addoption(parser):
@@ -96,10 +103,8 @@ def free_port():
 @pytest.fixture(scope="session")
 def neo4j_local(free_port):
     """Gives a server of its own in a folder, and a way to run scripts/neo4j-local on it."""
-    if missing := [tool for tool in ("java", "mvn") if not shutil.which(tool)]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            f"Neo4j needs {' and '.join(missing)}"
-        )
+    program("java")
+    program("mvn")
 
     @contextmanager
     def server(folder):
@@ -152,6 +157,16 @@ def graph(empty, sources):
     empty.load(**sources)
     empty.disambiguate_conceptnet(min_confidence=0)
     return empty
+
+
+@pytest.fixture
+def browser():
+    """A page in headless Chromium."""
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        chromium = playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
+        yield chromium.new_page()
+        chromium.close()
 
 
 @pytest.fixture

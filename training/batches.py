@@ -16,7 +16,6 @@ from sensegraph.text.words import LOWER, UPPER, Vocabulary
 from sensegraph.wsd import model
 
 ROW = WINDOW_PIECES + 2  # texts are packed into rows of this many pieces
-_MASK = 103
 _MASKED_SHARE = 0.08
 
 Arrays = dict[str, np.ndarray]
@@ -96,7 +95,7 @@ def arrays(
     # Hiding a word now and then makes the model read the context, not recall the word.
     masked = labelled & (rng.random(len(labelled)) < _MASKED_SHARE)
     sizes_of_words = np.array([word.size for example in chosen for word in example.window.words])
-    batch.pieces[ragged.ranges(batch.piece[masked], sizes_of_words[masked])] = _MASK
+    batch.pieces[ragged.ranges(batch.piece[masked], sizes_of_words[masked])] = vocabulary.mask
     # Users' text is sometimes all in one case.
     case = np.repeat(
         rng.choice([-1, LOWER, UPPER], len(chosen), p=[0.92, 0.05, 0.03]), batch.lengths

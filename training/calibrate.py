@@ -17,14 +17,14 @@ from sensegraph.wsd.sense_vectors import sense_vectors
 
 
 class Sample:
-    def __init__(self, scorer: ContextModel, lexicon, corpus, gold) -> None:
+    def __init__(self, method: ContextModel, lexicon, corpus, gold) -> None:
         documents = list(contexts(corpus, lexicon))
         entries = np.concatenate([context.entry for _, context in documents])
         senses, self.sizes = lexicon.senses(entries), lexicon.sizes[entries]
         terms = []
         for alone in np.eye(3):  # a log probability is its one term, but for a constant
-            scorer.calibration = alone
-            terms.append(np.concatenate(list(scorer.scores(context for _, context in documents))))
+            method.scorer.calibration = alone
+            terms.append(np.concatenate(list(method.scores(context for _, context in documents))))
         terms[1] = lexicon.prior[senses]
         self.terms = np.log(terms)
         keys = [gold[each.id] for instances, _ in documents for each in instances]
@@ -53,17 +53,17 @@ class Sample:
 def main(data: Path) -> None:
     graph = Graph()
     snapshot, encoder = graph.snapshot(linked=True), Encoder(graph.home.cache, model.WEIGHTS)
-    scorer = ContextModel(
+    method = ContextModel(
         snapshot.knowledge, encoder, sense_vectors(snapshot, graph.home.cache, "both")
     )
     lexicon, semcor = snapshot.knowledge.lexicon, read_semcor(data / "semcor.zip")
     corpus = read_corpus(data / "allwords" / "semeval2007.data.xml")
     samples = {
         "held-out SemCor": Sample(
-            scorer, without_held_out(lexicon, semcor), *held_out_corpus(semcor, lexicon)
+            method, without_held_out(lexicon, semcor), *held_out_corpus(semcor, lexicon)
         ),
         "semeval2007": Sample(
-            scorer,
+            method,
             lexicon,
             corpus,
             read_keys(data / "allwords" / "semeval2007.gold.key.txt", corpus),

@@ -35,7 +35,7 @@ class Disambiguator:
         coarse: bool = False,
         clusters: str | Path | None = None,
     ) -> None:
-        self._graph, self.options = graph, options
+        self.graph, self.options = graph, options
         self._part = GraphPart.WORDNET if options.method in _BASELINES else options.graph
         self.snapshot = graph.snapshot(
             linked=self._part != GraphPart.WORDNET, glossed=options.uses_glosses
@@ -58,7 +58,7 @@ class Disambiguator:
         knowledge = (
             self.knowledge.without_links() if self._part == GraphPart.WORDNET else self.knowledge
         )
-        cache = self._graph.home.cache
+        cache = self.graph.home.cache
         vectors = sense_vectors(self.snapshot, cache, self._part)
         return ContextModel(knowledge, Encoder(cache, model.WEIGHTS), vectors)
 
@@ -71,7 +71,7 @@ class Disambiguator:
             return _BASELINES[name](self.lexicon)
         from sensegraph.wsd.paths import Paths
 
-        return Paths(self.knowledge, self._graph.store, self.options)
+        return Paths(self.knowledge, self.graph.store, self.options)
 
     def rank(self, entries: np.ndarray, scores: np.ndarray) -> Ranking:
         return rank(self.lexicon, entries, scores, self.options.backoff, self.clusters)

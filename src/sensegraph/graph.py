@@ -20,6 +20,7 @@ from sensegraph.options import LinkOptions
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sensegraph.indexing.search import Hit
     from sensegraph.linking.relink import LinkReport
     from sensegraph.loading import LoadReport
 
@@ -108,6 +109,42 @@ class Graph:
         self.snapshot(linked=True)
         with self._writing() as session:
             return relink.revise(session, own, self.home.cache, keep=False)
+
+    def search(
+        self, sense: str, *, related: str | None = None, limit: int | None = None
+    ) -> list[Hit]:
+        """Indexed mentions of a sense or a kind of it, or of what is `related` to it."""
+        from sensegraph.indexing import search
+
+        knowledge = open_snapshot(self.store, self.home.cache).knowledge
+        with self.store.reading() as session:
+            return search.search(session, knowledge, sense, related, limit)
+
+    def senses(self, word: str) -> list[dict[str, str]]:
+        """The `synset`, `sense_key` and `gloss` of each sense of a word, in any inflection."""
+        from sensegraph.indexing import search
+
+        lexicon = open_snapshot(self.store, self.home.cache).knowledge.lexicon
+        return [
+            {
+                "synset": lexicon.names[synset],
+                "sense_key": lexicon.keys[sense],
+                "gloss": lexicon.glosses[synset],
+            }
+            for sense in search.senses_of(lexicon, word)
+            for synset in [lexicon.synsets[sense]]
+        ]
+
+    def documents(self) -> list[str]:
+        """The names of the indexed documents."""
+        from sensegraph.indexing import index
+
+        return index.names(self.store)
+
+    def remove_documents(self, names: list[str]) -> None:
+        from sensegraph.indexing import index
+
+        index.remove(self.store, names)
 
     def query(
         self, cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False

@@ -1,5 +1,6 @@
 """WordNet's words, senses and synsets as arrays, for look-up without a database."""
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,6 +65,19 @@ class Lexicon:
         wanted = (f"{lemma}%{rest}", f"{lemma}%{rest}".replace("%3", "%5"))
         senses = range(self.first_sense[4 * word], self.first_sense[4 * word + 4])
         return next((sense for sense in senses if self.keys[sense] in wanted), None)
+
+    def synset(self, text: str) -> int | None:
+        """The synset with this sense key, or this name. `plane.n.01` is also `airplane.n.01`."""
+        if (sense := self.sense(text)) is not None:
+            return int(self.synsets[sense])
+        name = text.lower().replace(" ", "_")
+        if name in self.names:
+            return self.names.index(name)
+        if found := re.fullmatch(r"(.+)\.([nvar])\.0*([1-9]\d*)", name):
+            entry, rank = self.entry(found[1], POS.index(found[2])), int(found[3]) - 1
+            if entry is not None and rank < self.sizes[entry]:
+                return int(self.synsets[self.first_sense[entry] + rank])
+        return None
 
     def senses(self, entries: np.ndarray) -> np.ndarray:
         """The senses of each entry, concatenated."""

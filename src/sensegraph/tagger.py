@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise, tee
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,6 +21,10 @@ from sensegraph.text.parts import Part, loads
 from sensegraph.threads import in_threads
 from sensegraph.wsd.context import Proposals, Targets
 from sensegraph.wsd.decision import Ranking
+
+if TYPE_CHECKING:
+    from sensegraph.explaining.results import Explanation
+    from sensegraph.indexing.index import IndexReport
 
 Name = int | str
 
@@ -46,8 +50,8 @@ class Tagger:
         within("alternatives", alternatives, 0, 1000)
         self._min_probability, self._alternatives = min_probability, alternatives
         chosen = MethodOptions(**options)
-        self._core = Disambiguator(store or Graph(), chosen, coarse, clusters)
-        self._model, self._lexicon = self._core.model, self._core.lexicon
+        self.core = Disambiguator(store or Graph(), chosen, coarse, clusters)
+        self._model, self._lexicon = self.core.model, self.core.lexicon
         self._by_model = chosen.method == MethodName.CONTEXT
 
     def tag(self, text: str) -> list[Tag]:
@@ -99,6 +103,18 @@ class Tagger:
             results[place] = tag
         return results
 
+    def explain(self, text: str, word: str) -> list["Explanation"]:
+        """Why each occurrence of a word got its sense."""
+        from sensegraph.explaining.explainer import explain
+
+        return explain(self.core, text, self.tag(text), word)
+
+    def index(self, documents: Iterable[tuple[str, str]], *, force: bool = False) -> "IndexReport":
+        """Keep (name, text) pairs in the graph, tagged. Unchanged ones wait for `force`."""
+        from sensegraph.indexing.index import index
+
+        return index(self, documents, force)
+
     def _matches(self, text: str, span: Span) -> list[Match]:
         if not (0 <= span.start < span.end <= len(text) and text[span.start : span.end].strip()):
             raise SensegraphError(f"The span {span.start} to {span.end} holds no word of the text.")
@@ -128,7 +144,7 @@ class Tagger:
 
     def _tag_load(self, load: list[Part[Name]]) -> list[tuple[list[Tag], bool]]:
         targets = self._model.read(load)
-        ranking = self._core.rank(targets.entry, targets.probabilities)
+        ranking = self.core.rank(targets.entry, targets.probabilities)
         parts, tags = self._tags([(part.note, part.text) for part in load], targets, ranking)
         bounds = np.searchsorted(parts, np.arange(len(load) + 1)).tolist()
         return [(tags[bounds[n] : bounds[n + 1]], part.last) for n, part in enumerate(load)]
@@ -152,8 +168,8 @@ class Tagger:
 
     def _rankings(self, documents: Iterable[tuple[str, Targets]]) -> Iterator[Ranking]:
         if self._by_model:
-            return (self._core.rank(each.entry, each.probabilities) for _, each in documents)
-        return self._core.decide(
+            return (self.core.rank(each.entry, each.probabilities) for _, each in documents)
+        return self.core.decide(
             Context(text, each.start, each.end, each.entry, each.sentence)
             for text, each in documents
         )
@@ -205,12 +221,12 @@ class Tagger:
             best_probabilities,
             [others[low:high] for low, high in pairwise(bounds)],
         ]
-        if self._core.clusters is not None:
+        if self.core.clusters is not None:
             columns.append(map(self._cluster, senses.tolist()))
         return part, list(map(Tag, *columns))
 
     def _cluster(self, sense: int) -> tuple[str, ...]:
-        lexicon, clusters = self._lexicon, self._core.clusters
+        lexicon, clusters = self._lexicon, self.core.clusters
         assert clusters is not None
         start, stop = lexicon.first_sense[lexicon.entries[sense] :][:2].tolist()
         return tuple(lexicon.keys[s] for s in range(start, stop) if clusters[s] == clusters[sense])

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sensegraph.cli import building, inspecting, tagging
+from sensegraph.cli import building, explaining, inspecting, searching, tagging
 from sensegraph.cli.common import Neo4j
 from sensegraph.cli.output import printable
 from sensegraph.errors import SensegraphError
@@ -19,7 +19,10 @@ app = typer.Typer(
 )
 for _command in (
     tagging.tag,
+    explaining.explain,
     tagging.evaluate,
+    searching.index,
+    searching.search,
     building.load,
     building.disambiguate_conceptnet,
     building.link,

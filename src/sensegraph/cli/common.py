@@ -15,6 +15,8 @@ Neo4j = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 
+Html = Annotated[Path | None, Option(metavar="OUT", help="Also write a page to look at.")]
+
 Method = Annotated[MethodName, Option(help="How to choose senses.")]
 Part = Annotated[GraphPart, Option(help="Whose edges to use.")]
 Backoff = Annotated[bool, Option(help="Give the first sense to a word without evidence.")]

@@ -1,21 +1,19 @@
 """Commands that choose senses for words."""
 
-import os
-import sys
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from sensegraph.cli import common, output
+from sensegraph.cli import common, inputs, output
 from sensegraph.errors import SensegraphError
-from sensegraph.loaders.files import decode, files_below, read_text
 from sensegraph.options import Engine, GraphPart, MethodName, MethodOptions
 
 if TYPE_CHECKING:
     from sensegraph.evaluation.scoring import Score
+    from sensegraph.tags import Tag
 
 
 def tag(
@@ -26,6 +24,7 @@ def tag(
         list[Path] | None, Option(help="A UTF-8 file, or a folder of them. Repeatable.")
     ] = None,
     json: common.Json = False,
+    html: common.Html = None,
     min_probability: Annotated[float, Option(help="Leave out tags below this probability.")] = 0,
     alternatives: Annotated[int, Option(help="How many other senses --json lists.")] = 3,
     coarse: common.Coarse = False,
@@ -40,9 +39,12 @@ def tag(
     neo4j: common.Neo4j = None,
 ) -> None:
     """Tag raw text with senses. The first run builds what it needs."""
-    documents = _documents(text, file or [])
+    documents = inputs.documents(text, file or [])
     first = [next(documents)]  # bad input should not wait for a build
-    from sensegraph import Graph, Tagger
+    from sensegraph import Graph, Tagger, disk
+
+    if html:
+        disk.check_output(html, inputs=file or [])
 
     with Graph(neo4j=neo4j) as store:
         tagger = Tagger(
@@ -50,34 +52,36 @@ def tag(
             clusters=clusters, method=method, graph=graph, backoff=backoff, engine=engine,
             paper=paper, max_length=max_length, window=window,
         )  # fmt: skip
-        shown = None
-        for tags in tagger.stream(chain(first, documents)):
-            if json:
-                output.json_lines(tags)
-                continue
-            opens, shown = tags[0].document != shown, tags[0].document
-            if opens and file:
-                print(f"\n{output.printable(str(shown))}")
-            rows = (
-                (each.start, each.text, each.synset, f"{each.probability:.2f}", each.gloss)
-                for each in tags
-            )
-            output.table(("at", "word", "sense", "p", "gloss") if opens else (), rows, clip=True)
+        if not html:
+            _print_tags(tagger.stream(chain(first, documents)), json, titles=bool(file))
+            return
+        from sensegraph.explaining.report import write_tags
+
+        named = [*first, *documents]
+        tagged = groupby(chain.from_iterable(tagger.stream(named)), lambda each: each.document)
+        tags = {name: list(found) for name, found in tagged}
+        _print_tags(tags.values(), json, titles=bool(file))
+        write_tags(
+            html,
+            tagger.core,
+            ((name if file else None, text, tags.get(name, [])) for name, text in named),
+        )
 
 
-def _documents(text: str | None, paths: list[Path]) -> Iterator[tuple[str, str]]:
-    if text is not None and paths:
-        raise SensegraphError("Give a text or --file, not both.")
-    if text is not None:
-        decode(os.fsencode(text), "The text")
-        yield "<text>", text
-    elif paths:
-        files = [file for path in paths for file in files_below(path)]
-        yield from ((os.fsencode(file).decode(errors="replace"), read_text(file)) for file in files)
-    elif sys.stdin.isatty():
-        raise SensegraphError('Give a text, as in: wsd tag "The plane took off."')
-    else:
-        yield "<stdin>", decode(sys.stdin.buffer.read(), "Standard input")
+def _print_tags(runs: Iterable[list["Tag"]], json: bool, titles: bool) -> None:
+    shown = None
+    for tags in runs:
+        if json:
+            output.json_lines(tags)
+            continue
+        opens, shown = tags[0].document != shown, tags[0].document
+        if opens and titles:
+            print(f"\n{output.printable(str(shown))}")
+        rows = (
+            (each.start, each.text, each.synset, f"{each.probability:.2f}", each.gloss)
+            for each in tags
+        )
+        output.table(("at", "word", "sense", "p", "gloss") if opens else (), rows, clip=True)
 
 
 def evaluate(

@@ -152,13 +152,14 @@ class EmbeddedSession(Session):
     def change(self, query: str, **parameters: Any) -> None:
         self._execute(query, parameters)
 
+    def change_in_batches(self, query: str) -> None:
+        self._run(query)
+
     def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
         return [_plain(row) for row in self._execute(query, parameters).rows_as_dict()]
 
-    def pattern(self, table: Table) -> str:
-        if table.ends:
-            return f"(a:{table.ends[0]})-[x:{table.name}]->(b:{table.ends[1]})"
-        return f"(x:{table.name})"
+    def labels(self, label: str) -> str:
+        return label
 
     def create_tables(self) -> None:
         self._run(

@@ -101,5 +101,14 @@ TABLES = {
             ("Synset", "Synset"),
         ),
         Table("MEANS", {"count": "INT64"}, ("Concept", "Synset")),
+        # Indexed documents are the user's data: they have no stamps, and no load touches them.
+        Table("Document", _strings("id", "name", "digest") | {"current": "BOOLEAN"}),
+        Table("Sentence", _strings("id", "text") | {"offset": "INT64"}),
+        Table("IN_DOCUMENT", ends=("Sentence", "Document")),
+        Table(
+            "MENTIONS",
+            {"key": "STRING", "offset": "INT64", "length": "INT64", "probability": "DOUBLE"},
+            ("Sentence", "Synset"),
+        ),
     )
 }

@@ -99,7 +99,7 @@ class ServerStore(Store):
             if manifest is None or manifest.unfinished:
                 return None
             # These come from the count store, so they cost the same for any size of graph.
-            patterns = [f"(x:{OWNER})", "(:Word)-[x:HAS_SENSE]->()"]
+            patterns = ["(x:Synset)", "(:Word)-[x:HAS_SENSE]->()"]
             patterns += [
                 f"(:{OWNER})-[x:{name}]->()" for name in (*POINTERS, "COMMONSENSE", "GLOSS")
             ]
@@ -161,6 +161,9 @@ class ServerSession(Session):
     def change(self, query: str, **parameters: Any) -> None:
         self._session.execute_write(lambda tx: tx.run(query, parameters).consume())
 
+    def change_in_batches(self, query: str) -> None:
+        self._session.run(query).consume()
+
     def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
         # Not in a retried transaction: the query may hold CALL { } IN TRANSACTIONS.
         return [_plain(dict(record)) for record in self._session.run(query, parameters)]
@@ -173,11 +176,8 @@ class ServerSession(Session):
         summary = self._session.run(f"EXPLAIN {query}", parameters).consume()
         return summary.query_type != "r" and not query.lstrip().upper().startswith("SHOW")
 
-    def pattern(self, table: Table) -> str:
-        if table.ends:
-            start, end = table.ends
-            return f"(a:{OWNER}:{start})-[x:{table.name}]->(b:{OWNER}:{end})"
-        return f"(x:{OWNER}:{table.name})"
+    def labels(self, label: str) -> str:
+        return f"{OWNER}:{label}"
 
     def create_indexes(self) -> None:
         for statement in self.statement("indexes").split(";"):

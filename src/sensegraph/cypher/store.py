@@ -59,6 +59,10 @@ class Session(ABC):
         """Run one of our own writing queries."""
 
     @abstractmethod
+    def change_in_batches(self, query: str) -> None:
+        """Run a writing query that may touch more than one transaction can hold."""
+
+    @abstractmethod
     def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
         """Run a user's query. Nodes, edges and paths come back as plain dictionaries."""
 
@@ -78,14 +82,21 @@ class Session(ABC):
         whether the user has added anything to it."""
 
     @abstractmethod
-    def pattern(self, table: Table) -> str:
-        """A MATCH pattern that binds `x` to each row, and `a` and `b` to an edge's ends."""
+    def labels(self, label: str) -> str:
+        """What to put after the colon to match our nodes of this kind, and no one else's."""
 
     @abstractmethod
     def manifest_text(self) -> str | None: ...
 
     @abstractmethod
     def save(self, manifest: Manifest) -> None: ...
+
+    def pattern(self, table: Table) -> str:
+        """A MATCH pattern that binds `x` to each row, and `a` and `b` to an edge's ends."""
+        if not table.ends:
+            return f"(x:{self.labels(table.name)})"
+        start, end = map(self.labels, table.ends)
+        return f"(a:{start})-[x:{table.name}]->(b:{end})"
 
     def read(self, table: Table, columns: Iterable[str] = (), where: str = "true") -> pd.DataFrame:
         names = list(columns) or table.columns
@@ -129,9 +140,11 @@ class Session(ABC):
     def statement(self, name: str, **literals: object) -> str:
         """The query in NAME.cypher, or in this store's own version of it.
 
-        `%name` marks what Cypher cannot take as a parameter, such as a path's length.
+        `%name` marks what Cypher cannot take as a parameter, such as a path's length. `%synset`,
+        `%sentence` and `%document` are the labels of our own nodes of those kinds.
         """
-        return _Statement(_source(name, self.dialect)).substitute(literals)
+        labels = {label.lower(): self.labels(label) for label in ("Synset", "Sentence", "Document")}
+        return _Statement(_source(name, self.dialect)).substitute(labels | literals)
 
 
 class Store(ABC):

@@ -12,7 +12,7 @@ from sensegraph.linking.evidence import Evidence
 from sensegraph.options import LinkMethod, LinkOptions
 from sensegraph.relations import WORD_FORM_RELATIONS
 
-MIN_CONFIDENCE = 0.5  # for the learned linker; the others' confidences are not calibrated
+MIN_CONFIDENCE = 0.7  # for the learned linker; the others' confidences are not calibrated
 PINNED = "pinned"
 _PROFILE_SHARPNESS = 30
 _SIDES = ("start", "end")

@@ -67,8 +67,8 @@ def check_pins(rows: pd.DataFrame, lexicon: Lexicon, place: str) -> pd.DataFrame
 
     def resolve(line: int, text: str, concept: str) -> str:
         sense = lexicon.sense(text)
-        if sense is None and text.lower() in lexicon.names:
-            senses = np.flatnonzero(lexicon.synsets == lexicon.names.index(text.lower())).tolist()
+        if sense is None and (synset := lexicon.synset(text)) is not None:
+            senses = np.flatnonzero(lexicon.synsets == synset).tolist()
             # The concept's own key if it has one, or else that of the word in the name.
             words = [
                 f"{word}%" for word in (concept.replace(" ", "_"), text.lower().rsplit(".", 2)[0])

@@ -32,6 +32,15 @@ def windows(text: str, vocabulary: Vocabulary, limit: int = WINDOW_PIECES) -> It
         yield Window(start, words, sentences, size)
 
 
+def sentence_spans(text: str, vocabulary: Vocabulary) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends, numbered as tags number them."""
+    spans, end = [], 0
+    for words, _ in _sentences(text, vocabulary, WINDOW_PIECES):
+        start, end = end, end + sum([word.width for word in words])
+        spans.append((end - len(text[start:end].lstrip()), end))
+    return spans
+
+
 def _sentences(text: str, vocabulary: Vocabulary, limit: int) -> Iterator[tuple[list[Word], int]]:
     words: list[Word] = []
     size, ended = 0, False

@@ -73,7 +73,7 @@ class Vocabulary:
         self.lexicon = lexicon
         self.morphology = Morphology(lexicon)
         self._tokenizer = tokenizer
-        self.opening, self._unknown, self.closing = tokenizer.encode("[UNK]").ids
+        self.opening, self._unknown, self.mask, self.closing = tokenizer.encode("[UNK] [MASK]").ids
         self.word = lru_cache(_CACHED)(self._word)
 
     def _word(self, raw: str) -> Word:

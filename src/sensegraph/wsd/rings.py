@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from sensegraph.cypher.schema import HYPERNYMS, OWNER, POINTERS
+from sensegraph.cypher.schema import HYPERNYMS, POINTERS
 from sensegraph.cypher.store import Session
 from sensegraph.knowledge import Knowledge
 from sensegraph.options import GraphPart
@@ -83,7 +83,6 @@ class CypherExpander:
             types="|".join(reach.types),
             radius=reach.radius,
             siblings=reach.siblings,
-            synset=f"{OWNER}:Synset" if session.dialect == "neo4j" else "Synset",
         )
         self._known: dict[int, Rings] = {}
         self._known_size = 0

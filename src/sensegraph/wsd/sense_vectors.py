@@ -20,6 +20,7 @@ GROUPS: dict[str, tuple[str, ...]] = {
     GraphPart.CONCEPTNET: model.NEIGHBOURS[2:],
 }
 _NEIGHBOURS_TOPIC = 0.5
+_ROWS_PER_STEP = 8192
 
 
 def weight(name: str) -> np.ndarray:
@@ -36,16 +37,27 @@ def build(knowledge: Knowledge, base: Encoder, groups: Iterable[str]) -> np.ndar
     """The glosses go through the frozen encoder, so the linker and this share their vectors."""
     lexicon, neighbours = knowledge.lexicon, model.neighbour_means(knowledge)
     glosses = centred(embed_glosses(base, lexicon), weight("gloss.centre"))
-    vectors = np.zeros((len(glosses), model.DIMENSIONS), np.float32)
-    senses, topics = vectors[:, : model.QUERY], vectors[:, model.QUERY :]
-    senses += glosses @ weight("gloss.direct") + weight("gloss.lexnames")[lexicon.lexnames]
-    inner, bias, outer = (weight(f"gloss.{name}") for name in ("in", "bias", "out"))
-    for rows in (slice(at, at + 8192) for at in range(0, len(glosses), 8192)):
-        senses[rows] += np.maximum(glosses[rows] @ inner + bias, 0) @ outer
-    own_topics = glosses @ weight("gloss.topic")
-    topics += own_topics
+    vectors = own_vectors(glosses, lexicon.lexnames)
     for name in groups:
-        means = neighbours[name].astype(np.float32)
-        senses += means @ (glosses @ weight(f"neighbours.{name}"))
-        topics += _NEIGHBOURS_TOPIC * (means @ own_topics)
+        vectors += neighbours[name].astype(np.float32) @ lent_vectors(glosses, name)
     return vectors
+
+
+def own_vectors(glosses: np.ndarray, lexnames: np.ndarray) -> np.ndarray:
+    """What a synset has from its own gloss."""
+    vectors = glosses @ np.hstack([weight("gloss.direct"), weight("gloss.topic")])
+    inner, bias, outer, kinds = (
+        weight(f"gloss.{name}") for name in ("in", "bias", "out", "lexnames")
+    )
+    for at in range(0, len(glosses), _ROWS_PER_STEP):
+        rows = slice(at, at + _ROWS_PER_STEP)
+        hidden = np.maximum(glosses[rows] @ inner + bias, 0)
+        vectors[rows, : model.QUERY] += hidden @ outer + kinds[lexnames[rows]]
+    return vectors
+
+
+def lent_vectors(glosses: np.ndarray, group: str) -> np.ndarray:
+    """What a synset gives to those that have it as a neighbour of this kind."""
+    return glosses @ np.hstack(
+        [weight(f"neighbours.{group}"), _NEIGHBOURS_TOPIC * weight("gloss.topic")]
+    )

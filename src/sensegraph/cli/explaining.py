@@ -1,0 +1,77 @@
+"""The command that says why a sense won."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from sensegraph.cli import common, inputs, output
+from sensegraph.options import GraphPart
+
+if TYPE_CHECKING:
+    from sensegraph.explaining.results import Explanation
+
+
+def explain(
+    word: Annotated[str, Option(help="The word or lemma to explain, wherever it stands.")],
+    text: Annotated[str | None, Argument(help="The text. Without it, standard input.")] = None,
+    json: common.Json = False,
+    html: common.Html = None,
+    graph: common.Part = GraphPart.BOTH,
+    neo4j: common.Neo4j = None,
+) -> None:
+    """Say why the default method gave a word its sense."""
+    from sensegraph import Graph, Tagger, disk
+    from sensegraph.explaining.report import write_explanations
+
+    if html:
+        disk.check_output(html)
+    ((_, text),) = inputs.documents(text, [])
+    with Graph(neo4j=neo4j) as store:
+        tagger = Tagger(store, graph=graph)
+        explanations = tagger.explain(text, word)
+    if html:
+        write_explanations(html, text, tagger.tag(text), explanations)
+    if json:
+        output.json_lines(explanations)
+    else:
+        for explanation in explanations:
+            _print(explanation)
+
+
+def _print(explanation: "Explanation") -> None:
+    from sensegraph.explaining.explainer import in_words
+
+    tag, candidates = explanation.tag, explanation.candidates
+    print(output.printable(f'"{tag.text}" at {tag.start} is {tag.synset}: {tag.gloss}'), end="\n\n")
+    rows = (
+        (
+            each.synset,
+            f"{each.probability:.2f}",
+            *(f"{value:+.2f}" for value in (each.score, *each.parts.values())),
+        )
+        for each in candidates
+    )
+    output.table(("sense", "p", "score", *candidates[0].parts), rows)
+    sections = {
+        "Words that moved it most (log odds lost when the word is hidden)": [
+            f"{each.effect:+.2f}  {each.text}" for each in explanation.influences
+        ],
+        "Links that entered its score": [
+            f"{each.effect:+.2f}  {each.edge.start} -{each.edge.relation}-> {each.edge.end}"
+            + _said([each.edge.assertion])
+            for each in explanation.evidence
+        ],
+        "Paths to the context, which only illustrate it": [
+            f"{path.word}: {in_words(path)}" + _said([edge.assertion for edge in path.edges])
+            for path in explanation.paths
+        ],
+        "The same paths for Neo4j Browser": (explanation.cypher or "").splitlines(),
+    }
+    for title, lines in sections.items():
+        if lines:
+            print(f"\n{title}:", *(f"  {output.printable(line)}" for line in lines), sep="\n")
+    print()
+
+
+def _said(assertions: list[str | None]) -> str:
+    return "".join(f'  ["{each}"]' for each in assertions if each)

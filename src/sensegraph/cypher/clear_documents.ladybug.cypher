@@ -1,0 +1,15 @@
+// Delete the versions that are not current. Only our own edges go, and nodes left without any.
+MATCH (document:Document)<-[:IN_DOCUMENT]-(:Sentence)-[mention:MENTIONS]->(:Synset)
+WHERE NOT document.current
+DELETE mention;
+MATCH (document:Document)<-[place:IN_DOCUMENT]-(:Sentence)
+WHERE NOT document.current
+DELETE place;
+// A sentence's id starts with its document's.
+MATCH (document:Document), (sentence:Sentence)
+WHERE NOT document.current AND left(sentence.id, 32) = document.id
+  AND NOT EXISTS { MATCH (sentence)-[]-() }
+DELETE sentence;
+MATCH (document:Document)
+WHERE NOT document.current AND NOT EXISTS { MATCH (document)-[]-() }
+DELETE document

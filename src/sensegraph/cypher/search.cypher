@@ -1,0 +1,10 @@
+// The mentions of some synsets in the current documents.
+UNWIND $synsets AS wanted
+MATCH (synset:%synset {id: wanted})<-[mention:MENTIONS]-(sentence:%sentence)
+MATCH (sentence)-[:IN_DOCUMENT]->(version:%document)
+WHERE version.current
+RETURN version.name AS document, mention.offset AS start, mention.length AS length,
+  synset.name AS synset, mention.key AS sense_key, mention.probability AS probability,
+  sentence.text AS sentence, sentence.offset AS sentence_start
+ORDER BY document, start
+%limit

@@ -1,0 +1,1 @@
+"""Tagged documents kept in the graph, and searching them by meaning."""

@@ -1,0 +1,130 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from sensegraph import SensegraphError, Tagger
+
+DOCUMENTS = {
+    "river": "🎉 It was late.  We fished from the\r\nbank of the river.",
+    "town": "The bank lends money. A truck and two fire engines stood at the airport, by a plane.",
+    "empty": "",
+}
+
+
+@pytest.fixture
+def indexed(graph):
+    Tagger(graph).index(DOCUMENTS.items())
+    return graph
+
+
+def found(graph, sense, **options):
+    return [(hit.document, hit.text) for hit in graph.search(sense, **options)]
+
+
+def counts(graph):
+    return [graph.info()["counts"][name] for name in ("Document", "Sentence", "MENTIONS")]
+
+
+def test_search_by_sense_by_kind_and_by_common_sense(indexed):
+    (hit,) = indexed.search("bank.n.01")
+    assert (hit.document, hit.sentence) == ("river", "We fished from the\r\nbank of the river.")
+    assert DOCUMENTS["river"][hit.start : hit.end] == hit.text == "bank"
+    assert found(indexed, "vehicle.n.01") == [
+        ("town", word) for word in ("truck", "fire engines", "plane")
+    ]
+    assert found(indexed, "vehicle%1:06:00::", limit=1) == [("town", "truck")]
+    assert (
+        found(indexed, "fly.v.01", related="used for")
+        == found(indexed, "plane.n.01")
+        == [("town", "plane")]
+    )
+
+
+def test_indexing_again_replaces_what_changed_and_skips_the_rest(indexed):
+    report = Tagger(indexed).index((DOCUMENTS | {"town": "A goose."}).items())
+    assert (report.indexed, report.unchanged, report.mentions) == (1, 2, 1)
+    assert (found(indexed, "vehicle.n.01"), found(indexed, "goose.n.01")) == (
+        [],
+        [("town", "goose")],
+    )
+    assert counts(indexed) == [3, 2, 3]
+    indexed.remove_documents(["town", "empty"])
+    assert (indexed.documents(), counts(indexed)) == (["river"], [1, 1, 2])
+
+
+def test_documents_survive_loading_and_linking_and_do_not_change_the_knowledge(graph):
+    revision = graph.snapshot(linked=True).revision
+    Tagger(graph).index(DOCUMENTS.items())
+    assert graph.snapshot(linked=True).revision == revision
+    before = graph.search("thing.n.01")
+    graph.load(conceptnet="none")
+    graph.disambiguate_conceptnet(method="profile")
+    assert graph.search("thing.n.01") == before != []
+
+
+def test_the_users_edge_to_a_sentence_outlives_its_document(indexed):
+    if not indexed.store.remote:
+        indexed.query("CREATE REL TABLE LIKES(FROM Word TO Sentence)", write=True)
+    indexed.query(
+        "MATCH (w:Word {text: 'goose'}), (s:Sentence {offset: 0}) CREATE (w)-[:LIKES]->(s)",
+        write=True,
+    )
+    indexed.remove_documents(["town"])
+    assert found(indexed, "money.n.01") == []
+    assert indexed.query("MATCH ()-[:LIKES]->(s) RETURN s.text AS text") == [
+        {"text": "The bank lends money."}
+    ]
+
+
+KILLED = """
+import os, signal, sys
+from sensegraph import Tagger
+from sensegraph.cypher import embedded, server
+
+for session in (embedded.EmbeddedSession, server.ServerSession):
+    def insert(self, table, rows, original=session.insert):
+        original(self, table, rows)
+        if table.name == sys.argv[1]:
+            os.kill(os.getpid(), signal.SIGKILL)
+    session.insert = insert
+Tagger().index([("town", "A goose.")])
+"""
+
+
+@pytest.mark.parametrize("table", ["Sentence", "MENTIONS"])
+def test_a_kill_keeps_the_old_version_and_the_next_run_cleans_up(indexed, table):
+    before = indexed.search("thing.n.01")
+    assert (
+        subprocess.run([sys.executable, "-c", KILLED, table], check=False).returncode
+        == -signal.SIGKILL
+    )
+    assert indexed.search("thing.n.01") == before
+    Tagger(indexed).index([("town", "A goose.")])
+    assert counts(indexed) == [3, 2, 3]
+
+
+def test_unknown_senses_and_relations_get_near_matches(shared):
+    for sense, related, hint in [
+        ("bank.n.09", None, "bank.n.01, bank.n.02"),
+        ("vehicel.n.01", None, "Did you mean: vehicle"),
+        ("fly.v.01", "PartOf", "CapableOf, UsedFor"),
+    ]:
+        with pytest.raises(SensegraphError, match=hint):
+            shared.search(sense, related=related)
+
+
+def test_the_commands(graph, wsd, tmp_path):
+    (folder := tmp_path / "texts").mkdir()
+    (folder / "a.txt").write_text("A goose swam.")
+    (folder / "b.txt").write_bytes(b"caf\xe9")
+    wsd("index", folder, fails="b.txt, line 1: not UTF-8")
+    hit = json.loads(wsd("search", "goose.n.01", "--json"))
+    assert [hit[name] for name in ("document", "start", "end", "text", "synset", "sentence")] == [
+        str(folder / "a.txt"), 2, 7, "goose", "goose.n.01", "A goose swam."
+    ]  # fmt: skip
+    assert "bank.n.02" in wsd("search", "banks")
+    assert wsd("index", "--remove", folder) == "1 removed\n"
+    wsd("search", "goose.n.01", fails="No documents are indexed")
