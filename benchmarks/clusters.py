@@ -11,31 +11,29 @@ from sensegraph.lexicon import POS
 from sensegraph.wsd.clusters import THRESHOLDS, derive_clusters, read_clusters
 from sensegraph.wsd.sense_vectors import sense_vectors
 
-graph = Graph()
+graph, path = Graph(), Path(sys.argv[1]) / "semeval2007-task7" / "sense_clusters-30.senses"
 snapshot = graph.snapshot(linked=False)
-lexicon, vectors = snapshot.knowledge.lexicon, sense_vectors(snapshot, graph.home.cache, "wordnet")
-published = read_clusters(
-    Path(sys.argv[1]) / "semeval2007-task7" / "sense_clusters-30.senses", lexicon
+lexicon = snapshot.knowledge.lexicon
+vectors, published = (
+    sense_vectors(snapshot, graph.home.cache, "wordnet"),
+    read_clusters(path, lexicon),
 )
-starts = lexicon.first_sense
+listed = {lexicon.sense(key) for key in path.read_text("utf-8").split()}
+entries = (range(*lexicon.first_sense[e : e + 2]) for e in np.flatnonzero(lexicon.sizes > 1))
 left, right = np.array(
-    [
-        pair
-        for e in np.flatnonzero(lexicon.sizes > 1)
-        for pair in combinations(range(starts[e], starts[e + 1]), 2)
-    ]
+    [pair for senses in entries for pair in combinations(sorted(listed.intersection(senses)), 2)]
 ).T
-pos, wanted = lexicon.entries[left] % 4, published[left] == published[right]
+wanted = published[left] == published[right]
+parts = {name: lexicon.entries[left] % 4 == number for number, name in enumerate(POS)}
 print(
-    "pairs that the file joins:",
-    *(f"{name} {100 * wanted[pos == n].mean():.0f}%" for n, name in enumerate(POS)),
+    "the file joins",
+    *(f"{name} {wanted[part].mean():.0%} of {part.sum():,}" for name, part in parts.items()),
 )
-for thresholds in (THRESHOLDS, *((value,) * 4 for value in (0.3, 0.4, 0.5, 0.6, 0.7))):
+for thresholds in (THRESHOLDS, *((value,) * 4 for value in (0.5, 0.55, 0.6, 0.65, 0.7, 0.75))):
     derived = derive_clusters(lexicon, vectors, thresholds)
     joined = derived[left] == derived[right]
     figures = (
-        f"{name} P {wanted[joined & (pos == n)].mean():.0%} "
-        f"R {joined[wanted & (pos == n)].mean():.0%}"
-        for n, name in enumerate(POS)
+        f"{name} P {wanted[joined & part].mean():.0%} R {joined[wanted & part].mean():.0%}"
+        for name, part in parts.items()
     )
     print(thresholds, *figures, sep="  ")

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -157,6 +158,31 @@ def graph(empty, sources):
     empty.load(**sources)
     empty.disambiguate_conceptnet(min_confidence=0)
     return empty
+
+
+KILLED = """
+import os, signal, sys
+from sensegraph import Graph, Tagger
+from sensegraph.cypher import embedded, server
+
+for session in (embedded.EmbeddedSession, server.ServerSession):
+    def insert(self, table, rows, original=session.insert):
+        original(self, table, rows)
+        if table.name == sys.argv[1]:
+            os.kill(os.getpid(), signal.SIGKILL)
+    session.insert = insert
+"""
+
+
+@pytest.fixture
+def killed_after():
+    """Run a statement in a process that is killed once it has written to a table."""
+
+    def run(table, statement):
+        done = subprocess.run([sys.executable, "-c", KILLED + statement, table], check=False)
+        assert done.returncode == -signal.SIGKILL
+
+    return run
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ money | noun.possession | money:40 | @thing | coins and notes used to pay
 goose | noun.animal | goose:3 | @thing | a large water bird with a long neck
 insect | noun.animal | fly:6 | @thing | a small insect with two wings
 bird | noun.animal | turkey:2 | @thing | a large farm bird that is roasted
-country | noun.location | Turkey:1 | @ithing | a country whose capital is Ankara
+country | noun.location | Turkey:1 US:1 | @ithing | a country whose capital is Ankara
 snake | noun.animal | python:3 | @thing | a large snake that crushes its prey
 spirit | noun.person | python:0 | @thing | a spirit that foretells the future
 cafe | noun.artifact | cafe:1 | @thing | a small restaurant that serves coffee

@@ -1,6 +1,5 @@
 """What both stores promise about loading."""
 
-import signal
 import subprocess
 import sys
 
@@ -121,28 +120,12 @@ def test_a_failed_load_leaves_the_graph_whole(graph, tmp_path):
     assert contents(graph) == before
 
 
-KILLED = """
-import os, signal, sys
-from sensegraph import Graph
-from sensegraph.cypher import embedded, server
-
-for session in (embedded.EmbeddedSession, server.ServerSession):
-    def insert(self, table, rows, original=session.insert):
-        original(self, table, rows)
-        if table.name == sys.argv[1]:
-            os.kill(os.getpid(), signal.SIGKILL)
-    session.insert = insert
-Graph().load(conceptnet=sys.argv[2])
-"""
-
-
 @pytest.mark.parametrize("table", ["ASSERTS", "COMMONSENSE"])
 def test_after_a_kill_nothing_half_written_is_shown_and_the_next_load_finishes(
-    graph, smaller, table
+    graph, smaller, table, killed_after
 ):
     before = contents(graph)
-    killed = subprocess.run([sys.executable, "-c", KILLED, table, smaller], check=False)
-    assert killed.returncode == -signal.SIGKILL
+    killed_after(table, f"Graph().load(conceptnet={str(smaller)!r})")
     if graph.store.remote:
         with pytest.raises(SensegraphError, match="half written"):
             graph.query("MATCH (n) RETURN count(n)")

@@ -18,9 +18,9 @@ def test_the_parts_add_up_to_the_taggers_own_probabilities(shared, part):
     for candidate, answer in zip(candidates, answers, strict=True):
         assert sum(candidate.parts.values()) == pytest.approx(candidate.score, abs=0.01)
         assert candidate.probability == pytest.approx(answer.probability / total, abs=0.002)
-    assert (
-        ("conceptnet" in candidates[0].parts) == bool(explanation.evidence) == (part != "wordnet")
-    )
+    assert ("conceptnet" in candidates[0].parts) == (part != "wordnet")
+    kinds = {each.edge.assertion is None for each in explanation.evidence}
+    assert kinds == {"both": {True, False}, "wordnet": {True}, "conceptnet": {False}}[part]
 
 
 def test_evidence_and_paths_name_their_assertions_and_the_query_finds_the_paths(graph):

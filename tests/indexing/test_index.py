@@ -1,7 +1,4 @@
 import json
-import signal
-import subprocess
-import sys
 
 import pytest
 
@@ -79,28 +76,10 @@ def test_the_users_edge_to_a_sentence_outlives_its_document(indexed):
     ]
 
 
-KILLED = """
-import os, signal, sys
-from sensegraph import Tagger
-from sensegraph.cypher import embedded, server
-
-for session in (embedded.EmbeddedSession, server.ServerSession):
-    def insert(self, table, rows, original=session.insert):
-        original(self, table, rows)
-        if table.name == sys.argv[1]:
-            os.kill(os.getpid(), signal.SIGKILL)
-    session.insert = insert
-Tagger().index([("town", "A goose.")])
-"""
-
-
 @pytest.mark.parametrize("table", ["Sentence", "MENTIONS"])
-def test_a_kill_keeps_the_old_version_and_the_next_run_cleans_up(indexed, table):
+def test_a_kill_keeps_the_old_version_and_the_next_run_cleans_up(indexed, table, killed_after):
     before = indexed.search("thing.n.01")
-    assert (
-        subprocess.run([sys.executable, "-c", KILLED, table], check=False).returncode
-        == -signal.SIGKILL
-    )
+    killed_after(table, "Tagger().index([('town', 'A goose.')])")
     assert indexed.search("thing.n.01") == before
     Tagger(indexed).index([("town", "A goose.")])
     assert counts(indexed) == [3, 2, 3]

@@ -49,6 +49,8 @@ def test_marks_clitics_and_addresses_are_words_of_their_own():
         ("air-ports", {("air-ports", "airport", "n")}),
         ("🎉 cafe\u0301s", {("cafe\u0301s", "cafe", "n")}),
         ("in IN zorblat", set()),
+        ("to the US, not us", {("US", "us", "n")}),
+        ("TELL US", set()),
     ],
 )
 def test_readings(vocabulary, text, expected):

@@ -1,5 +1,6 @@
 """The `wsd` command: parse, call the library, print. Heavy imports wait for their command."""
 
+import io
 import os
 import sys
 
@@ -47,6 +48,8 @@ def _wsd(neo4j: Neo4j = None) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may not have every character
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="wsd")
     except SensegraphError as error:

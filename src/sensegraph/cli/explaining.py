@@ -56,7 +56,7 @@ def _print(explanation: "Explanation") -> None:
         "Words that moved it most (log odds lost when the word is hidden)": [
             f"{each.effect:+.2f}  {each.text}" for each in explanation.influences
         ],
-        "Links that entered its score": [
+        "Edges that entered its score": [
             f"{each.effect:+.2f}  {each.edge.start} -{each.edge.relation}-> {each.edge.end}"
             + _said([each.edge.assertion])
             for each in explanation.evidence

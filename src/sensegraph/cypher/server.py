@@ -23,7 +23,7 @@ from sensegraph.errors import SensegraphError
 if TYPE_CHECKING:
     import pandas as pd
 
-_ROWS_PER_TRANSACTION = 10_000  # fits a heap of 512 MB
+_ROWS_PER_TRANSACTION = 10_000  # keeps a transaction far below a default heap
 _SECONDS_TO_GIVE_UP = 5
 _NEEDS_WRITE = "This query writes. Add --write to allow that."
 

@@ -5,7 +5,7 @@ from html import escape
 
 from sensegraph.explaining.results import Edge
 
-_COLUMN, _ROW, _BOX = 290, 46, 150
+_COLUMN, _ROW, _BOX = 272, 46, 140
 _LONGEST_LABEL = 20
 
 
@@ -43,8 +43,8 @@ def drawing(roots: list[str], edges: dict[Edge, bool], in_text: set[str]) -> str
         )
     width += _BOX + 110
     return (
-        f'<svg viewBox="0 0 {width} {height + 24}" width="{width}" role="img" '
-        f'aria-label="Edges of the graph">{"".join(shapes)}</svg>'
+        f'<figure><svg viewBox="0 0 {width} {height + 24}" width="{width}" role="img" '
+        f'aria-label="Edges of the graph">{"".join(shapes)}</svg></figure>'
     )
 
 

@@ -42,10 +42,6 @@ def _explain(
 ) -> Explanation:
     knowledge, lexicon, scores = core.model.knowledge, core.lexicon, WordScores(core, text, tag)
     breakdown, influences = scores.breakdown(base, GROUPS[core.options.graph]), scores.influences()
-    strongest = sorted(
-        (each for each, effect in breakdown.links.items() if effect > 0),
-        key=lambda each: -breakdown.links[each],
-    )[:_SHOWN]
 
     def synset(of: Tag) -> int:
         return int(lexicon.synsets[lexicon.sense(of.sense_key)])
@@ -61,9 +57,16 @@ def _explain(
     words = {synset(each): each.text for each in around}
     found = list(routes.routes(knowledge, synset(tag), words).values())[:_SHOWN]
 
-    pairs = [pair for path in found for pair in pairwise(path)] + [
-        (synset(tag), each) for each in strongest
-    ]
+    # A path's first step may have been scored too, and must then not pass for an illustration.
+    winner, first_steps = synset(tag), {path[1] for path in found}
+    lent = sorted(breakdown.lent.items(), key=lambda item: -item[1])
+    scored = {
+        (other, is_link): effect
+        for place, ((other, is_link), effect) in enumerate(lent)
+        if (place < _SHOWN and effect > 0) or other in first_steps
+    }
+    pairs = [pair for path in found for pair in pairwise(path)]
+    pairs += [(winner, other) for other, _ in scored]
     with core.graph.store.reading() as session:
         links = routes.links(session, knowledge, pairs)
     paths = [
@@ -75,8 +78,13 @@ def _explain(
         for path in found
     ]
     evidence = [
-        Evidence(links[frozenset((synset(tag), each))], round(breakdown.links[each], 3))
-        for each in strongest
+        Evidence(edge, round(effect, 3))
+        for (other, is_link), effect in scored.items()
+        if (
+            edge := links[frozenset((winner, other))]
+            if is_link
+            else routes.pointer(knowledge, (winner, other))
+        )
     ]
     return Explanation(
         tag,

@@ -1,5 +1,6 @@
 """One self-contained HTML page. It has no script, and loads nothing."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib import resources
@@ -44,9 +45,11 @@ def text_section(title: str | None, text: str, tags: list[Tag]) -> str:
     return f'{heading}<div class="text">{"".join(parts)}{escape(text[at:])}</div>'
 
 
-def edges_section(tags: list[Tag], edges: list[Edge]) -> str:
-    names = list(dict.fromkeys(tag.synset for tag in tags))
-    picture = drawing(names, dict.fromkeys(edges, False), set(names))
+def edges_section(edges: list[Edge]) -> str:
+    ends = Counter(name for edge in edges for name in (edge.start, edge.end))
+    picture = drawing(
+        [name for name, _ in ends.most_common()], dict.fromkeys(edges, False), set(ends)
+    )
     note = '<p class="note">Edges that join the chosen senses. They illustrate the choices.</p>'
     return note + picture if picture else ""
 
@@ -80,10 +83,14 @@ def explanation_section(explanation: Explanation) -> str:
         )
     if explanation.evidence:
         rows = (
-            [each.edge.assertion or each.edge.relation, f"{each.effect:+.2f}"]
+            [
+                f"{each.edge.start} -{each.edge.relation}-> {each.edge.end}",
+                f"{each.effect:+.2f}",
+                each.edge.assertion or "",
+            ]
             for each in explanation.evidence
         )
-        html += _table(["assertion that entered the score", "effect"], rows)
+        html += _table(["edge that entered the score", "effect", "assertion"], rows)
     if explanation.cypher:
         paths = (
             [

@@ -22,7 +22,7 @@ def write_tags(
     def sections() -> Iterator[str]:
         for title, text, tags in documents:
             yield page.text_section(title, text, tags)
-            yield page.edges_section(tags, _edges_among(core, tags))
+            yield page.edges_section(_edges_among(core, tags))
 
     _write(path, sections())
 

@@ -38,14 +38,14 @@ class Edge(Struct, frozen=True):
 
 
 class Evidence(Struct, frozen=True):
-    """A link that entered the winner's score, and how much it added."""
+    """An edge that entered the winner's score, and how much it added."""
 
     edge: Edge
     effect: float
 
 
 class Path(Struct, frozen=True):
-    """From the winner to the sense of a context word. It illustrates, and was not scored."""
+    """From the winner to the sense of a context word. As a whole, it was not scored."""
 
     word: str
     synsets: list[str]

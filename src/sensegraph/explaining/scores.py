@@ -1,6 +1,7 @@
 """A word's scores taken apart: by their terms, by the links in them, and by the words around."""
 
 from array import array
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,8 +26,9 @@ _LEAST_EFFECT = 0.1
 @dataclass(frozen=True)
 class Breakdown:
     candidates: list[Candidate]
-    # By synset, what the winner's link to it added. Links of the user's come with their bonus.
-    links: dict[int, float]
+    # What each neighbour added to the winner, by its synset and whether a link leads to it, not a
+    # pointer. Links of the user's come with their bonus.
+    lent: dict[tuple[int, bool], float]
 
 
 class WordScores:
@@ -72,17 +74,15 @@ class WordScores:
         own = sense_vectors.own_vectors(
             glosses[np.searchsorted(needed, synsets)], lexicon.lexnames[synsets]
         )
-        parts, links = {"gloss": own @ query}, {}
+        parts = {"gloss": own @ query}
+        lent: dict[tuple[int, bool], float] = defaultdict(float)
         for name, matrix in means.items():
             effects = matrix[:, needed].toarray() * (
                 sense_vectors.lent_vectors(glosses, name) @ query
             )
             parts[_NAMES[name]] = effects.sum(axis=1)
-            if name == "commonsense":
-                links = {
-                    int(needed[at]): float(effects[self._place, at])
-                    for at in np.flatnonzero(effects[self._place])
-                }
+            for at in np.flatnonzero(effects[self._place]):
+                lent[int(needed[at]), name == "commonsense"] += float(effects[self._place, at])
         parts["frequency"] = for_prior * np.log(lexicon.prior[senses])
         parts["capitals"] = for_word * span[model.PROPER] * lexicon.proper[senses]
         parts["yours"] = self._scorer.own_link_bonus(self._batch, 0 * synsets, synsets)
@@ -90,7 +90,8 @@ class WordScores:
             ends = knowledge.links.ends[knowledge.links.own]
             present = lexicon.synsets[lexicon.senses(self._batch.readings.entry)]
             reasons = np.intersect1d(ends[:, ::-1][ends == synsets[self._place]], present).tolist()
-            links |= {each: links.get(each, 0) + bonus / len(reasons) for each in reasons}
+            for reason in reasons:
+                lent[reason, True] += bonus / len(reasons)
 
         parts = {name: values - values.mean() for name, values in parts.items() if np.ptp(values)}
         scores = sum(parts.values(), np.zeros(len(senses)))
@@ -106,7 +107,7 @@ class WordScores:
             )
             for at in np.argsort(-scores, kind="stable")
         ]
-        return Breakdown(candidates, links)
+        return Breakdown(candidates, lent)
 
     def influences(self) -> list[Influence]:
         """Hide each other word in turn, and run the model again."""

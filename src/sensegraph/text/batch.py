@@ -8,7 +8,7 @@ import numpy as np
 
 from sensegraph import ragged
 from sensegraph.text.windows import Window
-from sensegraph.text.words import FIELDS, Vocabulary
+from sensegraph.text.words import FIELDS, UPPER, Vocabulary
 
 _LONGEST_MULTIWORD = 9
 
@@ -60,7 +60,11 @@ class Batch:
     def readings(self) -> Readings:
         first = ragged.owners(self._fields["readings"])
         single = _integers([word.readings for word in self._words]).reshape(-1, 2)
-        rows = np.concatenate([np.column_stack([first, first, single]), self._multiwords()])
+        upper = np.pad(self._fields["case"] == UPPER, 1)
+        joined = np.pad(np.diff(self.window) == 0, 1)
+        shouted = (self.function > 0) & (upper[:-2] & joined[:-1] | upper[2:] & joined[1:])
+        singles = np.column_stack([first, first, single])[~shouted[first]]
+        rows = np.concatenate([singles, self._multiwords()])
         return Readings(*rows[np.argsort(rows[:, 0], kind="stable")].T)
 
     def _multiwords(self) -> np.ndarray:

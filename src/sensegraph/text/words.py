@@ -32,6 +32,8 @@ _BLOCK = 1 << 15
 _MAX_PIECES = 8
 _CACHED = 1 << 16
 
+_ACRONYMS = ("US", "IT", "WHO")  # function words, unless their neighbours are in lower case
+
 LOWER, CAPITALISED, UPPER = range(3)
 
 
@@ -85,9 +87,8 @@ class Vocabulary:
         if not form.matches and bare.endswith(".") and len(bare) > 1:
             form = self.morphology.form(bare.replace(".", ""))
         case = UPPER if len(text) > 1 and text.isupper() else int(text[0].isupper())
-        # In capitals, these three may be names.
-        function = bare in FUNCTION_WORDS and text not in ("US", "IT", "WHO")
-        content = not function and len(bare) > 1 and not bare.isdigit()
+        function = bare in FUNCTION_WORDS
+        content = (not function or text in _ACRONYMS) and len(bare) > 1 and not bare.isdigit()
         matches = form.matches if content else ()
         # A capital may mean a name. Any other word that WordNet knows has a sense for certain.
         certain = bool(matches) and case == LOWER and bare not in TWO_FACED_WORDS

@@ -9,7 +9,7 @@ from sensegraph.lexicon import Lexicon
 from sensegraph.loaders.files import read_text
 
 # The mean cosine above which groups merge, by part of speech. See benchmarks/clusters.py.
-THRESHOLDS = (0.6, 0.6, 0.6, 0.6)
+THRESHOLDS = (0.6, 0.6, 0.65, 0.75)
 
 
 def read_clusters(path: Path, lexicon: Lexicon) -> np.ndarray:
