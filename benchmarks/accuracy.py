@@ -73,6 +73,7 @@ def default_method(graph: Graph, sets: dict) -> None:
             if (each.start, each.end) in spans
         }
     print("ALL from raw text, a missed span counting as wrong", interval(hits(raw, gold)))
+    print(f"ALL from raw text, F1 {score(corpus, raw, gold)[0].f1:.1f}")
 
     cases, passed = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()], 0
     for case in cases:

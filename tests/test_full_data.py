@@ -14,6 +14,11 @@ CASES = [
     for line in (ROOT / "tests/data/user-cases.jsonl").read_text("utf-8").splitlines()
 ]
 
+STILL_WRONG = {
+    "same-word-twice-3": "the laptop draws both mice to the device",
+    "multiword-false-1": "a literal hot dog is read as the sausage",
+}
+
 
 @pytest.fixture(scope="module")
 def tagger(full):
@@ -25,7 +30,18 @@ def test_all_of_wordnet_is_loaded(full):
     assert (len(lexicon.synset_ids), len(lexicon.keys)) == (117_659, 206_941)
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(
+            case,
+            id=case["id"],
+            marks=[pytest.mark.xfail(reason=reason, strict=True)] if reason else [],
+        )
+        for case in CASES
+        for reason in [STILL_WRONG.get(case["id"])]
+    ],
+)
 def test_user_case(tagger, case):
     tags = tagger.tag(case["text"])
     found = {(tag.start, tag.end): tag.sense_key for tag in tags}

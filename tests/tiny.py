@@ -32,6 +32,7 @@ snake | noun.animal | python:3 | @thing | a large snake that crushes its prey
 spirit | noun.person | python:0 | @thing | a spirit that foretells the future
 cafe | noun.artifact | cafe:1 | @thing | a small restaurant that serves coffee
 relative | noun.person | sister-in-law:1 | @thing | the wife of your brother
+city | noun.location | St._Louis:0 | @ithing | a city on a great river
 inch | noun.quantity | inch:5 in:0 | @thing | a short unit of length
 take | verb.contact | take:70 | | get hold of something
 move | verb.motion | move:50 | | change place

@@ -200,5 +200,5 @@ def test_exports_agree_and_keep_text_as_text(graph, tmp_path):
     assert rows[1]["licence"].startswith("GPL-3.0")
     assert (tmp_path / "tsv").read_text().splitlines()[1].startswith("IsA\t'=1+1\tthing")
     assert (
-        (tmp_path / "ukb").read_text().startswith("u:00000027-n v:00000001-n s:sensegraph d:0 w:0.")
+        (tmp_path / "ukb").read_text().startswith("u:00000028-n v:00000001-n s:sensegraph d:0 w:0.")
     )

@@ -43,7 +43,7 @@ def test_another_version_is_refused_by_name(tmp_path):
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("data.noun", lambda text: text[: text.rindex("|")], r"data\.noun, line 28"),
+        ("data.noun", lambda text: text[: text.rindex("|")], r"data\.noun, line 29"),
         ("data.verb", lambda text: text[: text.rindex("\n", 0, -1)], "incomplete"),
         ("index.sense", lambda text: text[: text.rindex("\n", 0, -1)], "incomplete"),
     ],

@@ -51,6 +51,7 @@ def test_marks_clitics_and_addresses_are_words_of_their_own():
         ("in IN zorblat", set()),
         ("to the US, not us", {("US", "us", "n")}),
         ("TELL US", set()),
+        ("St. Louis", {("St. Louis", "st. louis", "n")}),
     ],
 )
 def test_readings(vocabulary, text, expected):

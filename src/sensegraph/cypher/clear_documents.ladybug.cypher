@@ -1,6 +1,6 @@
 // Delete the versions that are not current. Only our own edges go, and nodes left without any.
 MATCH (document:Document)<-[:IN_DOCUMENT]-(:Sentence)-[mention:MENTIONS]->(:Synset)
-WHERE NOT document.current
+WHERE NOT document.current AND mention.wsd_stamp = 1
 DELETE mention;
 MATCH (document:Document)<-[place:IN_DOCUMENT]-(:Sentence)
 WHERE NOT document.current

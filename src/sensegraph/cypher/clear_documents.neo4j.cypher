@@ -1,7 +1,7 @@
 // Delete the versions that are not current. Only our own edges go, and nodes left without any.
 MATCH (:%document {current: false})<-[place:IN_DOCUMENT]-(sentence:%sentence)
 CALL (sentence, place) {
-  OPTIONAL MATCH (sentence)-[mention:MENTIONS]->(:%synset)
+  OPTIONAL MATCH (sentence)-[mention:MENTIONS {wsd_stamp: 1}]->(:%synset)
   DELETE mention, place
 } IN TRANSACTIONS OF 1000 ROWS;
 // A sentence's id starts with its document's.

@@ -147,7 +147,8 @@ class EmbeddedSession(Session):
         return result[-1] if isinstance(result, list) else result
 
     def frame(self, query: str, **parameters: Any) -> pd.DataFrame:
-        return self._execute(query, parameters).get_as_arrow(1 << 16).to_pandas()
+        with self._execute(query, parameters) as result:
+            return result.get_as_arrow(1 << 16).to_pandas()
 
     def change(self, query: str, **parameters: Any) -> None:
         self._execute(query, parameters)

@@ -101,7 +101,7 @@ TABLES = {
             ("Synset", "Synset"),
         ),
         Table("MEANS", {"count": "INT64"}, ("Concept", "Synset")),
-        # Indexed documents are the user's data: they have no stamps, and no load touches them.
+        # Indexed documents are the user's data: no load touches them. Their stamp is just 1.
         Table("Document", _strings("id", "name", "digest") | {"current": "BOOLEAN"}),
         Table("Sentence", _strings("id", "text") | {"offset": "INT64"}),
         Table("IN_DOCUMENT", ends=("Sentence", "Document")),

@@ -1,6 +1,7 @@
 """One vector for each text, kept on disk by the text's hash so that none is encoded twice."""
 
 import zipfile
+from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
@@ -12,6 +13,7 @@ from sensegraph.encoder.runtime import Encoder
 from sensegraph.lexicon import Lexicon
 from sensegraph.threads import in_threads
 
+WIDTH = 384
 MAX_PIECES = 64
 _TEXTS_PER_TASK = 256
 _TEXTS_PER_FILE = 8192  # what an interrupted run loses at most
@@ -51,50 +53,48 @@ def centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
 
 
 def embed(encoder: Encoder, texts: list[str], label: str) -> np.ndarray:
-    """`encode_texts` on every core, for the texts not seen before. There must be a text."""
+    """`encode_texts` on every core, for the texts not seen before."""
     digests = (blake2b(f"0 {text}".encode(), digest_size=8).digest() for text in texts)
-    keys, first, back = np.unique(
-        np.frombuffer(b"".join(digests), np.int64), return_index=True, return_inverse=True
-    )
+    keys = np.frombuffer(b"".join(digests), np.int64)
+    distinct, first, back = np.unique(keys, return_index=True, return_inverse=True)
+    vectors, known = np.empty((len(texts), WIDTH), np.float16), np.zeros(len(texts), bool)
 
-    def encode(wanted: np.ndarray) -> np.ndarray:
-        return encode_texts(encoder, [texts[row] for row in first[wanted]])
+    def encode(rows: np.ndarray) -> np.ndarray:
+        return encode_texts(encoder, [texts[row] for row in rows])
 
     folder = encoder.folder / "vectors"
     with disk.locked(folder / "lock"):
-        places, vectors = _stored(folder, keys)
-        missing = np.setdiff1d(np.arange(len(keys)), np.concatenate([[], *places]))
+        for places, stored in _stored(folder, distinct):
+            vectors[first[places]], known[first[places]] = stored, True
+        missing = first[~known[first]]
         # Only texts of equal length share a run, so like goes with like.
-        missing = missing[np.argsort([len(texts[row]) for row in first[missing]], kind="stable")]
+        missing = missing[np.argsort([len(texts[row]) for row in missing], kind="stable")]
         with progress.bar(label, len(missing), "texts") as bar:
-            for wanted in _chunks(missing, _TEXTS_PER_FILE):
-                done = np.concatenate(list(in_threads(encode, _chunks(wanted, _TEXTS_PER_TASK))))
-                if len(wanted) >= _WORTH_KEEPING:
-                    with disk.replacing(folder / f"texts-{keys[wanted[0]]:x}.npz") as scratch:
-                        np.savez(scratch, keys=keys[wanted], vectors=done)
-                places.append(wanted)
-                vectors.append(done)
-                bar.update(len(wanted))
-    rows = np.empty(len(keys), np.int64)
-    rows[np.concatenate(places)] = np.arange(sum(map(len, places)))
-    return np.concatenate(vectors)[rows[back]]
+            for rows in _chunks(missing, _TEXTS_PER_FILE):
+                vectors[rows] = np.concatenate(
+                    list(in_threads(encode, _chunks(rows, _TEXTS_PER_TASK)))
+                )
+                if len(rows) >= _WORTH_KEEPING:
+                    with disk.replacing(folder / f"texts-{keys[rows[0]]:x}.npz") as scratch:
+                        np.savez(scratch, keys=keys[rows], vectors=vectors[rows])
+                bar.update(len(rows))
+    repeats = np.flatnonzero(first[back] != np.arange(len(texts)))
+    vectors[repeats] = vectors[first[back[repeats]]]
+    return vectors
 
 
 def _chunks(values: np.ndarray, size: int) -> list[np.ndarray]:
     return [values[at : at + size] for at in range(0, len(values), size)]
 
 
-def _stored(folder: Path, keys: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
+def _stored(folder: Path, keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """For each file, the places in `keys` (which is sorted) that it holds, and their vectors."""
-    places, vectors = [], []
-    for path in sorted(folder.glob("texts-*.npz")):
+    for path in sorted(folder.glob("texts-*.npz")) if len(keys) else ():
         try:
             with np.load(path) as file:
                 held = file["keys"]
                 at = np.searchsorted(keys, held).clip(max=len(keys) - 1)
                 if (found := keys[at] == held).any():
-                    vectors.append(file["vectors"][found])
-                    places.append(at[found])
+                    yield at[found], file["vectors"][found]
         except (zipfile.BadZipFile, ValueError, EOFError, KeyError):
             path.unlink()  # damaged, so its texts are encoded again
-    return places, vectors

@@ -45,7 +45,7 @@ class _Rows:
             if rows:
                 table = TABLES[name]
                 session.insert(
-                    table, pd.DataFrame(rows, columns=table.columns).assign(**{STAMP: None})
+                    table, pd.DataFrame(rows, columns=table.columns).assign(**{STAMP: 1})
                 )
         if documents := self.tables["Document"]:
             ids, names = ([row[column] for row in documents] for column in (0, 1))

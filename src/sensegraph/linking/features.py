@@ -70,6 +70,7 @@ class Features:
         self._glosses, self._neighbours = (table[synsets] for table in tables)
         both = np.hstack([self._glosses, self._neighbours])
         self._placed = tower(weights, "sense", both, lexicon.lexnames[synsets])
+        del tables, both  # 700 MB, while the largest arrays are still to come
 
         self._encoded = np.union1d(ends.concept[wanted], ends.concept[ends.other(wanted)])
         self._concepts = embed(

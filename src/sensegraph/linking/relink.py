@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from sensegraph import progress
 from sensegraph.cypher import sync
@@ -134,5 +135,6 @@ def read_evidence(session: Session, assertions: pd.DataFrame, held: int) -> Evid
         session.read(TABLES["Synset"], ["id", "examples"]).dropna(subset="id").sort_values("id")
     )
     examples = ["" if texts is None else " . ".join(texts) for texts in synsets["examples"]]
+    pa.default_memory_pool().release_unused()  # Arrow's spare memory is of no use to NumPy
     background = (assertions["source"] != USER) & ~assertions["negated"] & (assertions.index < held)
     return Evidence(read_knowledge(session), examples, assertions, background.to_numpy())

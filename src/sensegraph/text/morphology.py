@@ -112,6 +112,8 @@ class Morphology:
 
     def _find_multiwords(self, first: str) -> dict[str, list[tuple[list[str], int]]]:
         """By second word: the parts and number of each multiword that starts with `first`."""
+        if first.endswith("n't"):  # "don't know" is hardly ever the noun
+            return {}
         words = self._lexicon.words
         found: dict[str, list[tuple[list[str], int]]] = {}
         # Spaces, apostrophes and hyphens all sort before the full stop.

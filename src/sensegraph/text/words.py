@@ -84,7 +84,7 @@ class Vocabulary:
         hyphen = len(text) > 1 and text[-1] in "-‐‑" and text[0] != "-"
         bare = normal(text[: -1 if hyphen else None][:100])
         form = self.morphology.form(bare)
-        if not form.matches and bare.endswith(".") and len(bare) > 1:
+        if not (form.matches or form.followers) and bare.endswith(".") and len(bare) > 1:
             form = self.morphology.form(bare.replace(".", ""))
         case = UPPER if len(text) > 1 and text.isupper() else int(text[0].isupper())
         function = bare in FUNCTION_WORDS

@@ -33,7 +33,11 @@ OUTPUTS = TRAITS + TRAIT_COUNT
 
 # The weights of the word's score, the log prior, and the sentence's topic.
 # training/calibrate.py prints them.
-CALIBRATION = (0.63, 0.45, 1.5)
+CALIBRATION = (0.59, 0.35, 1.02)
+
+# Added to the logit of an inflected reading and of a multiword. On the development sets, the model
+# takes too many participles for adjectives and too many phrases for multiwords.
+INFLECTED_SHIFT, MULTIWORD_SHIFT = 0.75, -1.0
 
 NEIGHBOURS = ("hypernyms", "pointers", "commonsense")
 

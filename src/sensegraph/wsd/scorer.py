@@ -58,6 +58,8 @@ class Scorer:
             (spans[:, model.TRAITS :] * traits).sum(axis=1)
             + spans[:, model.COUNT] * np.log1p(lexicon.entry_counts[readings.entry])
             + self._fit * ragged.logsumexp(word + prior, sizes)
+            + model.INFLECTED_SHIFT * readings.inflected
+            + model.MULTIWORD_SHIFT * (readings.last > readings.first)
         )
         return logits, ragged.softmax(final, sizes)
 
