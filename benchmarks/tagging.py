@@ -1,8 +1,11 @@
-"""Tagging speed beside the bare encoder, pywsd and NLTK. Give a long UTF-8 text.
+"""Tagging speed beside the bare encoder, pywsd and NLTK.
 
-The peers need `pip install nltk pywsd` and NLTK's data.
+    tagging.py TEXT PYTHON
+
+PYTHON is an interpreter that has nltk 3.8.1, pywsd 1.2.5 and NLTK's data.
 """
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -19,6 +22,17 @@ from sensegraph.wsd import model
 
 SENTENCE = "I went to the bank to deposit my money."
 LESK = f"from nltk.wsd import lesk; lesk({SENTENCE.split()}, 'bank')"
+PYWSD = """
+import sys, time
+from nltk import sent_tokenize
+from pywsd import disambiguate
+sentences = sent_tokenize(sys.stdin.read())
+disambiguate("Warm up at the bank.")
+started = time.perf_counter()
+for sentence in sentences:
+    disambiguate(sentence)
+print(time.perf_counter() - started)
+"""
 
 
 def against_the_encoder(name: str, texts: list[str]) -> float:
@@ -39,7 +53,7 @@ def against_the_encoder(name: str, texts: list[str]) -> float:
     return words / ours
 
 
-def main(path: Path) -> None:
+def main(path: Path, peers: str) -> None:
     text = path.read_text("utf-8")
     rate = against_the_encoder("one document", [text])
     lines = [line for line in text.splitlines() if line.strip()]
@@ -49,22 +63,17 @@ def main(path: Path) -> None:
 
     ours, theirs = (
         min(process(*command)[0] for _ in range(3))
-        for command in ([*WSD, "tag", SENTENCE], [sys.executable, "-c", LESK])
+        for command in ([*WSD, "tag", SENTENCE], [peers, "-c", LESK])
     )
     print(
         f"one sentence in a new process: {ours:.2f} s, {ours / theirs:.2f} of NLTK's {theirs:.2f} s"
     )
 
-    from nltk import sent_tokenize
-    from pywsd import disambiguate
-
-    sentences = sent_tokenize(text[len(text) // 2 :][:20_000])
-    disambiguate(SENTENCE)
-    peer = sum(len(each.split()) for each in sentences) / seconds(
-        lambda: [disambiguate(each) for each in sentences]
-    )
+    sample = text[len(text) // 2 :][:20_000]
+    timed = subprocess.check_output([peers, "-c", PYWSD], input=sample, text=True)
+    peer = len(sample.split()) / float(timed.split()[-1])
     print(f"pywsd: {peer:,.0f} words/s; sensegraph is {rate / peer:.0f} times as fast")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2])

@@ -16,7 +16,6 @@ CASES = [
 
 STILL_WRONG = {
     "same-word-twice-3": "the laptop draws both mice to the device",
-    "multiword-false-1": "a literal hot dog is read as the sausage",
 }
 
 
