@@ -1,6 +1,6 @@
 """Loading and ExtGM on each store, beside neo4j-admin and a shortestPath query for each pair.
 
-It starts Neo4j servers of its own, with scripts/neo4j-local.
+It starts Neo4j servers of its own, with scripts/neo4j-local, and works in a scratch WSD_HOME.
 """
 
 import os
@@ -43,9 +43,8 @@ def server(folder: Path) -> Iterator[None]:
 
 def loading(work: Path) -> None:
     """The embedded graph in `work` is loaded but not linked, so all three hold the same rows."""
-    (work / "downloads").symlink_to(Graph().home.downloads)
-    embedded, _ = process(*WSD, "load", WSD_HOME=work)
-    with Graph(home=work).store.reading() as session:
+    embedded, _ = process(*WSD, "load")
+    with Graph().store.reading() as session:
         export(session, work / "export", "neo4j-admin")
     command = ("admin", "database", "import", "full", "@import.args")
     importer, _ = process(LOCAL, *command, cwd=work / "export", NEO4J_LOCAL_DIR=work / "imported")
@@ -118,7 +117,12 @@ def paths(data: Path) -> None:
 if __name__ == "__main__":
     os.environ |= {"NEO4J_PASSWORD": secrets.token_hex(), "NEO4J_LOCAL_PORT": str(PORT)}
     with tempfile.TemporaryDirectory() as folder, server(Path(folder) / "neo4j"):
+        (Path(folder) / "cache").mkdir()
+        for name in ("downloads", "cache/encoders"):
+            (Path(folder) / name).symlink_to(Graph().home.root / name)
+        os.environ["WSD_HOME"] = folder
         loading(Path(folder))
+        process(*WSD, "disambiguate-conceptnet")
         linking, _ = process(*WSD, "disambiguate-conceptnet", "--neo4j", URI)
         print(f"linking on Neo4j: {linking:.0f} s", flush=True)
         paths(Path(sys.argv[1]))

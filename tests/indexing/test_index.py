@@ -25,7 +25,9 @@ def counts(graph):
     return [graph.info()["counts"][name] for name in ("Document", "Sentence", "MENTIONS")]
 
 
-def test_search_by_sense_by_kind_and_by_common_sense(indexed):
+@pytest.mark.parametrize("few", [0, 500])
+def test_search_by_sense_by_kind_and_by_common_sense(indexed, monkeypatch, few):
+    monkeypatch.setattr("sensegraph.indexing.search._FEW", few)
     (hit,) = indexed.search("bank.n.01")
     assert (hit.document, hit.sentence) == ("river", "We fished from the\r\nbank of the river.")
     assert DOCUMENTS["river"][hit.start : hit.end] == hit.text == "bank"

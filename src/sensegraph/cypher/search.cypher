@@ -1,6 +1,5 @@
 // The mentions of some synsets in the current documents.
-UNWIND $synsets AS wanted
-MATCH (synset:%synset {id: wanted})<-[mention:MENTIONS]-(sentence:%sentence)
+%mentions
 MATCH (sentence)-[:IN_DOCUMENT]->(version:%document)
 WHERE version.current
 RETURN version.name AS document, mention.offset AS start, mention.length AS length,

@@ -15,6 +15,7 @@ from sensegraph.relations import canonical_relation
 from sensegraph.text.morphology import Morphology
 
 _SUGGESTED = 6
+_FEW = 500
 
 
 class Hit(Struct, frozen=True):
@@ -41,7 +42,10 @@ def search(
         ids = [lexicon.synset_ids[each] for each in _kinds_of(knowledge, synset)]
     else:
         ids = _related(session, lexicon, synset, canonical_relation(related))
-    query = session.statement("search", limit=f"LIMIT {limit:d}" if limit else "")
+    mentions = session.statement("mentions_of_few" if len(ids) <= _FEW else "mentions_of_many")
+    query = session.statement(
+        "search", mentions=mentions, limit=f"LIMIT {limit:d}" if limit else ""
+    )
     rows = session.frame(query, synsets=ids).itertuples(index=False)
     return [
         Hit(
