@@ -54,7 +54,7 @@ def centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
 
 def embed(encoder: Encoder, texts: list[str], label: str) -> np.ndarray:
     """`encode_texts` on every core, for the texts not seen before."""
-    digests = (blake2b(f"0 {text}".encode(), digest_size=8).digest() for text in texts)
+    digests = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
     keys = np.frombuffer(b"".join(digests), np.int64)
     distinct, first, back = np.unique(keys, return_index=True, return_inverse=True)
     vectors, known = np.empty((len(texts), WIDTH), np.float16), np.zeros(len(texts), bool)

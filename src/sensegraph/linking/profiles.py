@@ -44,12 +44,12 @@ def distances(evidence: Evidence, wanted: np.ndarray, options: LinkOptions) -> n
     table = profiles(evidence.knowledge, evidence.gloss_words, options.resources)
     lengths = np.diff(table.indptr)
     sizes = ends.sizes(wanted)
-    synsets = ends.lexicon.synsets[ends.term_senses[ends.candidates(wanted)]]
+    term_synsets = ends.lexicon.synsets[ends.term_senses]
     first_rows = ragged.offsets(sizes)
     # An end with one candidate needs no score.
     shares = sparse.csc_array(row_means(evidence.other_words(wanted)) * (sizes > 1)[:, None])
     shares.eliminate_zeros()
-    result = np.ones(len(synsets))
+    result = np.ones(sizes.sum())
     near = np.zeros(table.shape[1], np.float32)
     with progress.bar("Scoring profiles", shares.nnz, "pairs") as bar:
         for word in np.flatnonzero(np.diff(shares.indptr)).tolist():
@@ -59,7 +59,8 @@ def distances(evidence: Evidence, wanted: np.ndarray, options: LinkOptions) -> n
             )
             facing = shares.indices[column]
             rows = ragged.ranges(first_rows[facing], sizes[facing])
-            distinct, back = np.unique(synsets[rows], return_inverse=True)
+            synsets = term_synsets[ends.candidates(wanted[facing])]
+            distinct, back = np.unique(synsets, return_inverse=True)
             terms = table.indices[ragged.ranges(table.indptr[distinct], lengths[distinct])]
             near[closeness.indices[met]] = closeness.data[met]
             means = filtered_means(near[terms], lengths[distinct], options)
