@@ -1,4 +1,4 @@
-"""The model-labelled senses for ends of assertions (see links/README.md)."""
+"""The model-labelled senses for ends of assertions (see docs/data.md)."""
 
 from pathlib import Path
 
@@ -6,7 +6,6 @@ import pandas as pd
 
 from sensegraph.cypher.schema import TABLES
 from sensegraph.graph import Graph
-from sensegraph.loaders.assertions import TRIPLE
 from sensegraph.loaders.conceptnet import read_conceptnet
 
 FOLDER = Path(__file__).parent / "links"
@@ -32,9 +31,3 @@ def conceptnets(graph: Graph, data: Path) -> dict[str, pd.DataFrame]:
         name: table[~table["negated"]].reset_index(drop=True)
         for name, table in (("4", version_4), ("5", version_5))
     }
-
-
-def among(assertions: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
-    return pd.MultiIndex.from_frame(assertions[TRIPLE]).isin(
-        pd.MultiIndex.from_frame(others[TRIPLE])
-    )

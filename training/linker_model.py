@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from link_labels import FOLDER, among, conceptnets, development_sets, read_labels
+from link_labels import FOLDER, conceptnets, development_sets, read_labels
 from safetensors.numpy import save_file
 from segments import logsumexp
 from torch.nn import functional
@@ -20,7 +20,7 @@ from sensegraph.lexicon import LEXNAMES
 from sensegraph.linking import learned
 from sensegraph.linking.features import Features, Weights, synset_vectors
 from sensegraph.linking.relink import read_evidence
-from sensegraph.loaders.assertions import user_assertions
+from sensegraph.loaders.assertions import among, user_assertions
 
 FOLDS = 5
 _POS_OF_LEXNAME = torch.tensor(

@@ -5,11 +5,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sensegraph.encoder.vectors import WIDTH
 from sensegraph.lexicon import LEXNAMES
 from sensegraph.relations import RELATIONS
 
 ROLES = 2 * len(RELATIONS)
-_WIDTH, _HIDDEN, _OUTPUTS = 384, 384, 128
+_HIDDEN, _OUTPUTS = 384, 128
 _INPUT_GAIN = 8  # brings unit vectors to the scale that the default initialisation expects
 _STEPS, _BATCH = 6000, 512
 
@@ -35,7 +36,7 @@ class Tower(nn.Module):
 
 class Towers(nn.ModuleDict):
     def __init__(self) -> None:
-        super().__init__({"sense": Tower(2 * _WIDTH, len(LEXNAMES)), "end": Tower(_WIDTH, ROLES)})
+        super().__init__({"sense": Tower(2 * WIDTH, len(LEXNAMES)), "end": Tower(WIDTH, ROLES)})
 
     def arrays(self, scale: float = 1) -> dict[str, np.ndarray]:
         """As `features.tower` takes them."""

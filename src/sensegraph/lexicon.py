@@ -107,10 +107,14 @@ class Lexicon:
         return ragged.sums(self.counts, self.sizes)
 
     @cached_property
+    def frequencies(self) -> np.ndarray:
+        """Each sense's corpus count, smoothed toward WordNet's order of senses."""
+        return self.counts + smoothing(self.ranks)
+
+    @cached_property
     def prior(self) -> np.ndarray:
-        """P(sense | entry): corpus counts, smoothed toward WordNet's order of senses."""
-        weights = self.counts + smoothing(self.ranks)
-        return weights / ragged.sums(weights, self.sizes)[self.entries]
+        """P(sense | entry)."""
+        return self.frequencies / ragged.sums(self.frequencies, self.sizes)[self.entries]
 
     @cached_property
     def lemmas(self) -> list[list[str]]:

@@ -18,6 +18,11 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.repeat(starts - offsets(lengths), lengths) + np.arange(lengths.sum())
 
 
+def take(values: np.ndarray, lengths: np.ndarray, runs: np.ndarray) -> np.ndarray:
+    """The chosen runs of `values`, concatenated."""
+    return values[ranges(offsets(lengths)[runs], lengths[runs])]
+
+
 def sums(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.bincount(owners(lengths), values, minlength=len(lengths))
 

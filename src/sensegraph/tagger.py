@@ -94,7 +94,7 @@ class Tagger:
         targets = Targets(
             number[best], start[best], end[best], sentence[best], entry[best],
             ragged.softmax(logits, lengths)[best],
-            probabilities[ragged.ranges(ragged.offsets(sizes)[best], sizes[best])],
+            ragged.take(probabilities, sizes, best),
         )  # fmt: skip
         (ranking,) = self._rankings([(text, targets)])
         for place, tag in zip(

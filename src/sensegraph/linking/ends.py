@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sensegraph import ragged
-from sensegraph.lexicon import ADJECTIVE, NOUN, POS, VERB, Lexicon, smoothing
+from sensegraph.lexicon import ADJECTIVE, NOUN, POS, VERB, Lexicon
 from sensegraph.relations import ACTION, ANY, QUALITY, RELATIONS, THING, family
 from sensegraph.text.morphology import FUNCTION_WORDS, Form, Match, Morphology
 
@@ -77,8 +77,7 @@ class Ends:
     @cached_property
     def prior(self) -> np.ndarray:
         """P(sense | term), beside `term_senses`."""
-        senses = self.term_senses
-        weights = self.lexicon.counts[senses] + smoothing(self.lexicon.ranks[senses])
+        weights = self.lexicon.frequencies[self.term_senses]
         return weights / np.repeat(ragged.sums(weights, self.term_sizes), self.term_sizes)
 
 

@@ -14,7 +14,6 @@ from sensegraph.cypher.store import Session
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import centred, embed_glosses, unit
 from sensegraph.knowledge import Knowledge, row_means
-from sensegraph.lexicon import smoothing
 from sensegraph.linking.ngd import Terms
 from sensegraph.text.morphology import Morphology
 
@@ -44,7 +43,7 @@ def _edges(knowledge: Knowledge, encoder: Encoder) -> np.ndarray:
     vectors = embed_glosses(encoder, lexicon).astype(np.float32)
     vectors = centred(vectors, unit(vectors).mean(axis=0))
     vectors = unit(vectors + row_means(knowledge.adjacency(knowledge.pointers.ends)) @ vectors)
-    frequency = _PRIOR_WEIGHT * np.log(lexicon.counts + smoothing(lexicon.ranks))
+    frequency = _PRIOR_WEIGHT * np.log(lexicon.frequencies)
     uses = Terms(lexicon, Morphology(lexicon)).matrix(lexicon.glosses).tocsc()
     counts = np.diff(uses.indptr)
     edges = [np.zeros((0, 2), int)]

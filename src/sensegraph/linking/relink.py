@@ -16,7 +16,7 @@ from sensegraph.cypher.store import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.linking import linker
 from sensegraph.linking.evidence import Evidence
-from sensegraph.loaders.assertions import COLUMNS, TRIPLE, complete, concept_text
+from sensegraph.loaders.assertions import COLUMNS, TRIPLE, among, complete, concept_text
 from sensegraph.loading import concepts
 from sensegraph.options import LinkOptions
 from sensegraph.relations import USER
@@ -47,8 +47,8 @@ def link_graph(
     """
     manifest, assertions = session.loaded(), read_assertions(session)
     own = (assertions["source"] == USER).to_numpy()
-    chosen = np.ones(len(assertions), bool) if only is None else _among(assertions, only)
-    overruled = chosen & ~own & _among(assertions, assertions[own])
+    chosen = np.ones(len(assertions), bool) if only is None else among(assertions, only)
+    overruled = chosen & ~own & among(assertions, assertions[own])
     negated = chosen & ~overruled & assertions["negated"].to_numpy()
     progress.say(f"Linking {chosen.sum():,} assertions to senses ({options.method})")
     rows = np.flatnonzero(chosen & ~overruled & ~negated)
@@ -92,7 +92,7 @@ def revise(session: Session, rows: pd.DataFrame, cache: Path, *, keep: bool) -> 
     Those have no stamp, so no load removes them.
     """
     own = session.read(_ASSERTS, where=f"x.source = '{USER}'")
-    ids = own["id"][_among(own, rows)].dropna().tolist()
+    ids = own["id"][among(own, rows)].dropna().tolist()
     if not ids and not keep:
         raise SensegraphError("The graph holds no such assertion of yours, so nothing was removed.")
     manifest = session.loaded()
@@ -105,13 +105,6 @@ def revise(session: Session, rows: pd.DataFrame, cache: Path, *, keep: bool) -> 
         sync.apply(session, [replace(change, stale=change.stale[:0])])
         session.insert(_ASSERTS, rows.assign(**{STAMP: None}))
     return link_graph(session, last_options(session), cache, rows if manifest.linked else None)
-
-
-def _among(assertions: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
-    def triples(table: pd.DataFrame) -> pd.Series:
-        return table["relation"] + "\t" + table["start"] + "\t" + table["end"]
-
-    return triples(assertions).isin(triples(others)).to_numpy()
 
 
 def read_assertions(session: Session) -> pd.DataFrame:

@@ -34,6 +34,15 @@ def split_negation(relations: pd.Series) -> tuple[pd.Series, pd.Series]:
     return relations.where(~negated, relations.str.slice(3)), negated
 
 
+def among(assertions: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+    """Whether each assertion has the relation, start and end of one of the others."""
+
+    def triples(table: pd.DataFrame) -> pd.Series:
+        return table["relation"] + "\t" + table["start"] + "\t" + table["end"]
+
+    return triples(assertions).isin(triples(others)).to_numpy()
+
+
 def complete(table: pd.DataFrame) -> pd.DataFrame:
     """Add the columns that a source lacks, and an id that derives from the content."""
     texts = ["start_pos", "end_pos", "start_key", "end_key"]

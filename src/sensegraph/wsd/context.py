@@ -68,7 +68,7 @@ class ContextModel:
             sentence[first],
             readings.entry[best],
             ragged.softmax(logits, lengths)[best],
-            probabilities[ragged.ranges(ragged.offsets(sizes)[best], sizes[best])],
+            ragged.take(probabilities, sizes, best),
         )
 
     def weigh(self, documents: Iterable[tuple[Proposals, str]]) -> Iterator[list[np.ndarray]]:
