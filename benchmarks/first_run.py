@@ -7,7 +7,7 @@ from common import WSD, process, seconds
 from sensegraph import Graph
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import encode_texts, gloss_texts
-from sensegraph.threads import in_threads
+from sensegraph.workers.threads import in_threads
 
 with tempfile.TemporaryDirectory() as home:
     taken, memory = process(*WSD, "tag", "A first sentence.", WSD_HOME=home, HF_HOME=home)

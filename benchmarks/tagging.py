@@ -17,7 +17,7 @@ from sensegraph.encoder.runtime import Encoder
 from sensegraph.text.batch import Batch
 from sensegraph.text.parts import loads
 from sensegraph.text.words import Vocabulary
-from sensegraph.threads import in_threads
+from sensegraph.workers.threads import in_threads
 from sensegraph.wsd import model
 
 SENTENCE = "I went to the bank to deposit my money."

@@ -1,10 +1,14 @@
+import hashlib
 import os
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import neo4j
@@ -13,7 +17,8 @@ import tiny
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
-from sensegraph import Graph
+from sensegraph import Graph, Tagger
+from sensegraph.loaders.downloads import Download
 
 ROOT = Path(__file__).parents[1]
 PASSWORD = 'a "test" pass\\word'
@@ -81,6 +86,40 @@ def shared(sources, tmp_path_factory):
 @pytest.fixture(scope="session")
 def lexicon(shared):
     return shared.snapshot(linked=False).knowledge.lexicon
+
+
+@pytest.fixture
+def built(shared, monkeypatch, _own_settings):
+    """Make the shared graph the user's."""
+    monkeypatch.setenv("WSD_HOME", str(shared.home.root))
+
+
+@pytest.fixture(scope="session")
+def tagger(shared):
+    return Tagger(shared)
+
+
+@pytest.fixture(scope="session")
+def semcor(tmp_path_factory):
+    return tiny.write_semcor(tmp_path_factory.mktemp("semcor") / "semcor.zip")
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Put a file on a local web server, and give the download of it."""
+    folder = tmp_path / "served"
+    folder.mkdir()
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+
+        def publish(name, data):
+            (folder / name).write_bytes(data)
+            url = f"http://127.0.0.1:{server.server_port}/{name}"
+            return Download(name, hashlib.sha256(data).hexdigest(), url)
+
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield publish
+        server.shutdown()
 
 
 @pytest.fixture
@@ -196,12 +235,22 @@ def browser():
 
 
 @pytest.fixture
-def wsd():
-    """Run the command as a user does. It must succeed or, with `fails`, fail with that message."""
+def run_wsd():
+    """Run the command as a user does."""
 
-    def run(*arguments, stdin=b"", fails=None):
+    def run(*arguments, stdin=b"", **options):
         command = [sys.executable, "-m", "sensegraph", *map(str, arguments)]
-        done = subprocess.run(command, input=stdin, capture_output=True, check=False)
+        return subprocess.run(command, input=stdin, capture_output=True, check=False, **options)
+
+    return run
+
+
+@pytest.fixture
+def wsd(run_wsd):
+    """The same, but it must succeed or, with `fails`, fail with that message."""
+
+    def run(*arguments, fails=None, **options):
+        done = run_wsd(*arguments, **options)
         errors = done.stderr.decode()
         assert "Traceback" not in errors, errors
         assert (done.returncode != 0) == (fails is not None), errors

@@ -2,16 +2,9 @@ import json
 import subprocess
 import sys
 
-import pytest
-
 
 def rows(output):
     return [json.loads(line) for line in output.splitlines()]
-
-
-@pytest.fixture
-def built(shared, monkeypatch):
-    monkeypatch.setenv("WSD_HOME", str(shared.home.root))
 
 
 def test_the_main_job(empty, sources, wsd):
@@ -66,7 +59,7 @@ def test_escape_codes_do_not_reach_the_terminal(built, wsd):
 def test_bad_input_gets_a_message(wsd, tmp_path):
     wsd("tag", "--file", tmp_path / "missing", fails="missing: No such file")
     wsd("tag", stdin=b"ok\ncaf\xe9", fails="Standard input, line 2: not UTF-8")
-    wsd("tag", "a", "--paper", fails="need --method gm or extgm")
+    wsd("tag", "a", "--paper", fails="needs --method gm or extgm")
     wsd("tag", "a", "--min-probability", "2", fails="must be from 0 to 1")
     wsd("load", "--conceptnet", "5.6", fails="or 4 or 5.7 or none")
     wsd("query", "RETURN 1", fails="Run `wsd load` first")

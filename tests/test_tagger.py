@@ -12,11 +12,6 @@ WOODWORK = "The carpenter smoothed the wood with a plane."
 FLIGHT = "The plane took off from the airport."
 
 
-@pytest.fixture(scope="module")
-def tagger(shared):
-    return Tagger(shared)
-
-
 def senses(tags):
     return {tag.text: tag.synset for tag in tags}
 

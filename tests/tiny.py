@@ -1,5 +1,6 @@
 """A small WordNet and ConceptNet of our own making, in the real file formats."""
 
+import zipfile
 from collections import Counter, defaultdict
 
 from sensegraph.lexicon import LEXNAMES
@@ -57,6 +58,17 @@ big truck | carry wood plank pile | UsedFor
 red truck | money | RelatedTo
 zorblat | river | AtLocation
 truck | fly | CapableOf | -5
+"""
+
+# A sentence on each line. "bank" has its rarer sense beside "money".
+SEMCOR = """
+bank%1:14:00:: money%1:21:00::
+bank%1:14:00:: money%1:21:00:: take%2:35:00::
+bank%1:17:00:: river%1:17:00::
+bank%1:17:00:: river%1:17:00:: goose%1:05:00::
+plane%1:06:01:: wood%1:27:00:: carpenter%1:18:00::
+plane%1:06:01:: wood%1:27:00::
+plane%1:06:00:: airport%1:06:00::
 """
 
 _POS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
@@ -124,4 +136,20 @@ def write_conceptnet(path, rows=CONCEPTNET):
         for start, end, relation, *freq in _rows(rows)
     )
     path.write_text("".join(lines))
+    return path
+
+
+def write_semcor(path, sentences=SEMCOR):
+    def word(key):
+        lemma, rest = key.split("%")
+        return f'<wf lemma="{lemma}" lexsn="{rest}">{lemma}</wf>'
+
+    lines = (
+        f"<s>{''.join(map(word, line.split()))}<punc>.</punc></s>"
+        for line in sentences.strip().splitlines()
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr(
+            "semcor/brown1/tagfiles/br-a01.xml", f"<context>{''.join(lines)}</context>"
+        )
     return path

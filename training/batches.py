@@ -36,7 +36,7 @@ class Example:
 
     @property
     def sentences(self) -> list[str]:
-        widths = [0, *accumulate(word.width for word in self.window.words)]
+        widths = [0, *accumulate(len(word.raw) for word in self.window.words)]
         cuts = [
             self.window.start + widths[words] for words in (0, *accumulate(self.window.sentences))
         ]
@@ -64,7 +64,7 @@ def _apart(window: Window) -> list[Window]:
     for count in window.sentences:
         words = window.words[first : first + count]
         parts.append(Window(start, words, [count], sum(word.size for word in words)))
-        start, first = start + sum(word.width for word in words), first + count
+        start, first = start + sum(len(word.raw) for word in words), first + count
     return parts
 
 

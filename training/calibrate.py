@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from held_out import held_out_corpus, split_semcor, without_held_out
 from scipy.optimize import minimize
-from semcor import held_out_corpus, read_semcor, without_held_out
 
 from sensegraph import Graph, ragged
 from sensegraph.encoder.runtime import Encoder
@@ -56,7 +56,7 @@ def main(data: Path) -> None:
     method = ContextModel(
         snapshot.knowledge, encoder, sense_vectors(snapshot, graph.home.cache, "both")
     )
-    lexicon, semcor = snapshot.knowledge.lexicon, read_semcor(data / "semcor.zip")
+    lexicon, semcor = snapshot.knowledge.lexicon, split_semcor(data)[1]
     corpus = read_corpus(data / "allwords" / "semeval2007.data.xml")
     samples = {
         "held-out SemCor": Sample(

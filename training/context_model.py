@@ -11,9 +11,9 @@ import numpy as np
 import sources
 import torch
 from batches import Document, Example
+from held_out import split_semcor, without_held_out
 from network import WORDS, Network
 from safetensors.numpy import save_file
-from semcor import read_semcor, without_held_out
 
 from sensegraph import Graph, disk, progress
 from sensegraph.cypher.schema import TABLES
@@ -39,7 +39,7 @@ CHECKPOINT_EVERY = 500
 
 def documents(graph: Graph, semcor: list, lexicon: Lexicon) -> dict[str, list[Document]]:
     found: dict[str, list[Document]] = {"all words": [], "verbs": []}
-    for text in (text for text in semcor if not text.held_out):
+    for text in semcor:
         labelled = sources.from_semcor(text, lexicon)
         counted = Counter(sense for label in labelled.labels for sense in label.senses)
         found["verbs" if "brownv" in text.name else "all words"].append(Document(labelled, counted))
@@ -84,8 +84,8 @@ def main(data: Path, out: Path, steps: int) -> None:
     torch.manual_seed(0)
     rng, graph = np.random.default_rng(0), Graph()
     knowledge, base = graph.snapshot(linked=True).knowledge, Encoder(graph.home.cache)
-    semcor = read_semcor(data / "semcor.zip")
-    vocabulary = Vocabulary(without_held_out(knowledge.lexicon, semcor), base.tokenizer)
+    semcor, held_out = split_semcor(data)
+    vocabulary = Vocabulary(without_held_out(knowledge.lexicon, held_out), base.tokenizer)
     texts = documents(graph, semcor, vocabulary.lexicon)
     streams = {name: endless(each, vocabulary, rng) for name, each in texts.items()}
     all_proper = model.proper_entries(knowledge.lexicon)

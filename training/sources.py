@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from semcor import Text, Token
 
 from sensegraph.lexicon import Lexicon
+from sensegraph.loaders.semcor import Text, Token
 
 _AUXILIARY = re.compile(r"(?i)be|am|is|are|was|were|been|being|ha(ve|s|d|ving)|do(es)?|did|'\w+")
 

@@ -1,54 +1,48 @@
 """Files derived from one store's graph, rebuilt when they are stale, missing or damaged."""
 
 import hashlib
-import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
 
-from sensegraph import disk
+from sensegraph import arrays, disk
 from sensegraph.cypher.store import Manifest, Store
-from sensegraph.knowledge import Knowledge, Links, Pointers
-from sensegraph.lexicon import Lexicon
+from sensegraph.knowledge import Knowledge
 
 _VERSION = 1
-_PARTS = {"lexicon": Lexicon, "pointers": Pointers, "links": Links}
-_UNREADABLE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, msgspec.DecodeError)
 
 
-class _Current(msgspec.Struct):
+class _Current(msgspec.Struct, forbid_unknown_fields=True):
     fingerprint: str | None
     revision: str
+    assertions: str
     manifest: Manifest
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The graph's knowledge at one revision, which is a hash of that knowledge."""
+    """The graph's knowledge at one revision, which is a hash of that knowledge.
+
+    `assertions` is a hash of the assertions, which the knowledge holds only as links.
+    """
 
     knowledge: Knowledge
     manifest: Manifest
     revision: str
+    assertions: str
     folder: Path
 
     def derived(self, name: str, build: Callable[[], np.ndarray]) -> np.ndarray:
         """A memory-mapped array that is built once for each revision."""
-        path = self.folder / f"revision-{self.revision}-{name}.npy"
-        try:
-            return np.asarray(np.load(path, mmap_mode="r"))
-        except _UNREADABLE:
-            pass
-        with disk.locked(self.folder / f"{name}.lock"):
-            try:
-                np.load(path, mmap_mode="r")  # another process may have built it meanwhile
-            except _UNREADABLE:
-                with disk.replacing(path) as scratch:
-                    np.save(scratch, build())
-            return np.asarray(np.load(path, mmap_mode="r"))
+        return kept_array(self.folder / f"revision-{self.revision}-{name}.npy", build)
+
+
+def kept_array(path: Path, build: Callable[[], np.ndarray]) -> np.ndarray:
+    disk.keep(path, lambda scratch: np.save(scratch, build()))
+    return np.asarray(np.load(path, mmap_mode="r"))
 
 
 def open_snapshot(store: Store, cache: Path) -> Snapshot:
@@ -64,46 +58,29 @@ def open_snapshot(store: Store, cache: Path) -> Snapshot:
 def _open(folder: Path, fingerprint: str | None) -> Snapshot | None:
     try:
         current = msgspec.json.decode((folder / "current.json").read_bytes(), type=_Current)
-        if fingerprint is None or current.fingerprint != fingerprint:
-            return None
-        with np.load(folder / f"revision-{current.revision}.npz") as file:
-            parts = {
-                name: part(
-                    **{each.name: _unpack(file, f"{name}.{each.name}") for each in fields(part)}
-                )
-                for name, part in _PARTS.items()
-            }
-    except _UNREADABLE:
+    except (OSError, msgspec.DecodeError, UnicodeError):
         return None
-    return Snapshot(Knowledge(**parts), current.manifest, current.revision, folder)
+    if fingerprint is None or current.fingerprint != fingerprint:
+        return None
+    if knowledge := arrays.load(folder / f"revision-{current.revision}.npz", Knowledge):
+        return Snapshot(knowledge, current.manifest, current.revision, current.assertions, folder)
+    return None
 
 
 def _rebuild(store: Store, folder: Path, fingerprint: str | None) -> Snapshot:
-    from sensegraph.cypher.snapshot import read_knowledge
+    from sensegraph.cypher.snapshot import assertions_digest, read_knowledge
 
     with store.reading() as session:
         manifest, knowledge = session.loaded(), read_knowledge(session)
-    arrays: dict[str, Any] = {}
-    for name, part in _PARTS.items():
-        for each in fields(part):
-            arrays |= _pack(f"{name}.{each.name}", getattr(getattr(knowledge, name), each.name))
-    digest = hashlib.sha256(b"".join(array.tobytes() for array in arrays.values()))
-    revision = digest.hexdigest()[:16]
-    with disk.replacing(folder / f"revision-{revision}.npz") as scratch:
-        np.savez(scratch, **arrays)
+        assertions = assertions_digest(session)
+    packed = arrays.pack(knowledge)
+    revision = disk.digest(*(array.tobytes() for array in packed.values()))
+    arrays.save(folder / f"revision-{revision}.npz", packed)
     with disk.replacing(folder / "current.json") as scratch:
-        scratch.write_bytes(msgspec.json.encode(_Current(fingerprint, revision, manifest)))
+        scratch.write_bytes(
+            msgspec.json.encode(_Current(fingerprint, revision, assertions, manifest))
+        )
     for file in folder.glob("revision-*"):
         if revision not in file.name:
             file.unlink()
-    return Snapshot(knowledge, manifest, revision, folder)
-
-
-def _pack(name: str, value: Any) -> dict[str, np.ndarray]:
-    if isinstance(value, np.ndarray):
-        return {name: value}
-    return {f"{name}.msgpack": np.frombuffer(msgspec.msgpack.encode(value), np.uint8)}
-
-
-def _unpack(file: Any, name: str) -> Any:
-    return file[name] if name in file else msgspec.msgpack.decode(file[f"{name}.msgpack"])
+    return Snapshot(knowledge, manifest, revision, assertions, folder)

@@ -1,11 +1,12 @@
 """Files that appear whole or not at all, and the locks around writing them."""
 
+import hashlib
 import os
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import xxhash
 from filelock import FileLock
 
 from sensegraph import progress
@@ -54,4 +55,25 @@ def size(path: Path) -> int:
 
 def checksum(path: Path) -> str:
     """A quick name for a file's content."""
-    return f"{zlib.crc32(path.read_bytes()):08x}"
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()
+
+
+def digest(*parts: bytes) -> str:
+    return xxhash.xxh3_64_hexdigest(b"".join(map(xxhash.xxh3_128_digest, parts)))
+
+
+def keep(path: Path, write: Callable[[Path], object]) -> Path:
+    """A derived file that is written once, and again if it no longer matches its checksum."""
+    seal = path.with_name(f"{path.name}.checksum")
+
+    def intact() -> bool:
+        return path.exists() and seal.exists() and seal.read_bytes() == checksum(path).encode()
+
+    if not intact():
+        with locked(path.with_name(f"{path.name}.lock")):
+            if not intact():  # another process may have written it meanwhile
+                with replacing(path) as scratch:
+                    write(scratch)
+                seal.write_text(checksum(path))
+    return path

@@ -13,6 +13,7 @@ from sensegraph.cypher.schema import NODE_ID, OWNER, STAMP, TABLES, Table
 from sensegraph.cypher.store import Session
 from sensegraph.options import ExportFormat, choose
 from sensegraph.relations import USER
+from sensegraph.spreadsheets import inert
 
 _LICENCES = {
     "conceptnet4": "GPL-3.0 (as part of Divisi2)",
@@ -40,8 +41,7 @@ def export(session: Session, path: Path, format: str) -> int:
             links.to_json(scratch, orient="records", lines=True, force_ascii=False)
         elif format == ExportFormat.TSV:
             for name in ("relation", "start", "end"):
-                # A spreadsheet would run these as formulas.
-                links[name] = links[name].str.replace(r"^([=+\-@])", r"'\1", regex=True)
+                links[name] = links[name].map(inert)
             links.to_csv(scratch, sep="\t", index=False, lineterminator="\n")
         else:
             scratch.write_text("".join(map(_ukb_line, links.itertuples())), "utf-8")

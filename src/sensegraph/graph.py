@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,10 +17,12 @@ from sensegraph.cypher.store import NotReadyError, Session, Store
 from sensegraph.errors import SensegraphError
 from sensegraph.home import Home
 from sensegraph.options import LinkOptions
+from sensegraph.workers import Workers
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sensegraph.blending.similar import Similar
     from sensegraph.indexing.search import Hit
     from sensegraph.linking.relink import LinkReport
     from sensegraph.loading import LoadReport
@@ -35,6 +38,7 @@ class Graph:
 
     def __init__(self, *, home: str | Path | None = None, neo4j: str | None = None) -> None:
         self.home = Home.find(home)
+        self._snapshots = self.home.cache
         self.store: Store
         if uri := neo4j or os.environ.get("WSD_NEO4J_URI"):
             from sensegraph.cypher.server import ServerStore
@@ -42,6 +46,16 @@ class Graph:
             self.store = ServerStore(uri)
         else:
             self.store = EmbeddedStore(self.home.graph)
+
+    @classmethod
+    @contextmanager
+    def scratch(cls) -> Iterator[Graph]:
+        """An empty embedded graph that is thrown away. It shares the downloads and encoders."""
+        graph = cls.__new__(cls)  # the constructor would connect to the user's server
+        with tempfile.TemporaryDirectory(prefix="sensegraph-") as folder:
+            graph.home, graph._snapshots = Home.find(), Path(folder)
+            graph.store = EmbeddedStore(Path(folder) / "graph.lbdb")
+            yield graph
 
     def __enter__(self) -> Self:
         return self
@@ -65,24 +79,27 @@ class Graph:
                 relink.link_graph(session, relink.last_options(session), self.home.cache)
         return report
 
-    def disambiguate_conceptnet(self, **options: Any) -> LinkReport:
+    def disambiguate_conceptnet(
+        self, *, jobs: int | None = None, scheduler: str | None = None, **options: Any
+    ) -> LinkReport:
         """Link every assertion to senses, and replace the COMMONSENSE edges. See `LinkOptions`."""
         from sensegraph.linking import relink
 
-        chosen = LinkOptions(**options)
+        chosen, workers = LinkOptions(**options), Workers(jobs, scheduler)
         with self._writing() as session:
-            return relink.link_graph(session, chosen, self.home.cache)
+            return relink.link_graph(session, chosen, self.home.cache, workers=workers)
 
     def link(self, assertions: str | Path | pd.DataFrame, **options: Any) -> pd.DataFrame:
         """Senses for the rows of a file or table of relation, start and end. Changes nothing."""
-        from sensegraph.linking import relink
+        from sensegraph.linking import linker, relink
         from sensegraph.loaders.assertions import TRIPLE, user_assertions, user_rows
 
         chosen = LinkOptions(**options)
         rows, _ = user_rows(assertions, optional=False)
         self.snapshot(linked=False)
         with self.store.reading() as session:
-            linked = relink.link_rows(session, user_assertions(rows), chosen, self.home.cache)
+            evidence, places = relink.evidence_for(session, user_assertions(rows))
+        linked = linker.link(evidence, places, chosen, self.home.cache)
         columns = [
             f"{end}_{name}"
             for name in ("key", "synset", "confidence", "exact")
@@ -116,7 +133,7 @@ class Graph:
         """Indexed mentions of a sense or a kind of it, or of what is `related` to it."""
         from sensegraph.indexing import search
 
-        knowledge = open_snapshot(self.store, self.home.cache).knowledge
+        knowledge = open_snapshot(self.store, self._snapshots).knowledge
         with self.store.reading() as session:
             return search.search(session, knowledge, sense, related, limit)
 
@@ -124,7 +141,7 @@ class Graph:
         """The `synset`, `sense_key` and `gloss` of each sense of a word, in any inflection."""
         from sensegraph.indexing import search
 
-        lexicon = open_snapshot(self.store, self.home.cache).knowledge.lexicon
+        lexicon = open_snapshot(self.store, self._snapshots).knowledge.lexicon
         return [
             {
                 "synset": lexicon.names[synset],
@@ -134,6 +151,14 @@ class Graph:
             for sense in search.senses_of(lexicon, word)
             for synset in [lexicon.synsets[sense]]
         ]
+
+    def similar(
+        self, concept: str, *, limit: int = 10, plot: str | Path | None = None, **options: Any
+    ) -> list[Similar]:
+        """The concepts nearest a word or sense in AnalogySpace, then its likeliest features."""
+        from sensegraph.analogies import similar
+
+        return similar(self, concept, limit, plot, options)
 
     def documents(self) -> list[str]:
         """The names of the indexed documents."""
@@ -184,21 +209,34 @@ class Graph:
     def snapshot(self, *, linked: bool, glossed: bool = False) -> Snapshot:
         """The graph's knowledge, after building whatever is missing."""
         try:
-            snapshot = open_snapshot(self.store, self.home.cache)
-            if snapshot.manifest.linked >= linked and snapshot.manifest.glossed >= glossed:
-                return snapshot
+            snapshot = open_snapshot(self.store, self._snapshots)
         except NotReadyError:
-            pass
-        from sensegraph.linking import glosses, relink
+            snapshot = self._build(linked)
+        if linked and not snapshot.manifest.linked:
+            snapshot = self._build(linked)
+        if glossed and not snapshot.manifest.glossed:
+            snapshot = self._link_glosses(snapshot)
+        return snapshot
+
+    def _build(self, linked: bool) -> Snapshot:
+        from sensegraph.linking import relink
 
         # Another process may have done the work while this one waited for its turn.
         with self._writing() as session:
             manifest = session.loaded()
             if manifest.unfinished or (linked and not manifest.linked):
                 relink.link_graph(session, relink.last_options(session), self.home.cache)
-            if glossed and not manifest.glossed:
-                glosses.link_glosses(session, self.home.cache)
-        return open_snapshot(self.store, self.home.cache)
+        return open_snapshot(self.store, self._snapshots)
+
+    def _link_glosses(self, snapshot: Snapshot) -> Snapshot:
+        from sensegraph.linking.glosses import link_glosses
+        from sensegraph.wsd.gloss_tags import gloss_tags
+
+        tags = gloss_tags(snapshot, self.home.cache)
+        with self._writing() as session:
+            if not session.finished().glossed:
+                link_glosses(session, snapshot.knowledge.lexicon, tags)
+        return open_snapshot(self.store, self._snapshots)
 
     @contextmanager
     def _writing(self) -> Iterator[Session]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sensegraph import disk
 from sensegraph.cypher.schema import POINTERS
 from sensegraph.lexicon import Lexicon
 
@@ -45,6 +46,14 @@ class Knowledge:
     lexicon: Lexicon
     pointers: Pointers
     links: Links
+
+    @property
+    def wordnet_digest(self) -> str:
+        """A hash that linking does not change."""
+        lexicon, pointers = self.lexicon, self.pointers
+        columns = lexicon.synsets, lexicon.counts, pointers.ends, pointers.types
+        texts = "\n".join(lexicon.keys + lexicon.glosses).encode()
+        return disk.digest(texts, *(column.tobytes() for column in columns))
 
     def without_links(self) -> Knowledge:
         return replace(self, links=Links(*(column[:0] for column in vars(self.links).values())))

@@ -1,9 +1,10 @@
 """The choices that users make, checked in one place. Nothing heavy is imported here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sensegraph.errors import SensegraphError
 
@@ -12,8 +13,11 @@ _Choice = TypeVar("_Choice", bound=StrEnum)
 
 class MethodName(StrEnum):
     CONTEXT = "context"
+    PPR = "ppr"
+    BLEND = "blend"
     EXTGM = "extgm"
     GM = "gm"
+    DEGREE = "degree"
     FIRST_SENSE = "first-sense"
     RANDOM = "random"
 
@@ -29,11 +33,36 @@ class Engine(StrEnum):
     MATRIX = "matrix"
 
 
+class Source(StrEnum):
+    """What can go into a blend. `ambiguated` is the three before it, with words for senses."""
+
+    CONCEPTNET = "conceptnet"
+    ASSOCIATIONS = "associations"
+    LINKS = "links"
+    WORDNET = "wordnet"
+    GLOSSES = "glosses"
+    SEMCOR = "semcor"
+    AMBIGUATED = "ambiguated"
+
+
 class LinkMethod(StrEnum):
     LEARNED = "learned"
     PROFILE = "profile"
     FIRST_SENSE = "first-sense"
     RANDOM = "random"
+
+
+class InputFormat(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+class OutputFormat(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    CSV = "csv"
+    CONLLU = "conllu"
 
 
 class ExportFormat(StrEnum):
@@ -66,6 +95,22 @@ RESOURCES = (
 )
 
 
+CORPORA = ("task7", "all", "senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015")
+LONGEST_DEGREE_PATH = 3
+
+# The options that only some methods take.
+_TAKEN_BY = {
+    "paper": ("gm", "extgm", "degree", "blend"),
+    "engine": ("gm", "extgm"),
+    "max_length": ("gm", "extgm", "degree"),
+    "window": ("gm", "extgm", "degree", "ppr", "blend"),
+    "plain": ("ppr",),
+    "without": ("blend",),
+    "triples": ("blend",),
+    "axes": ("blend",),
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class MethodOptions:
     """How words are disambiguated. None stands for the method's own setting."""
@@ -73,32 +118,64 @@ class MethodOptions:
     method: str = MethodName.CONTEXT
     graph: str = GraphPart.BOTH
     backoff: bool = True
+    coarse: bool = False
+    clusters: str | Path | None = None
     engine: str = Engine.CYPHER
     paper: bool = False
     max_length: int | None = None
     window: int | None = None
+    plain: bool = False
+    semcor: str | Path | None = None
+    without: Sequence[str] | None = None
+    triples: Sequence[str | Path] | None = None
+    axes: int | None = None
 
     def __post_init__(self) -> None:
         choose("method", self.method, MethodName)
         choose("graph", self.graph, GraphPart)
         choose("engine", self.engine, Engine)
-        within("max-length", self.max_length, 1, 6)
+        longest = LONGEST_DEGREE_PATH if self.method == MethodName.DEGREE else 6
+        within("max-length", self.max_length, 1, longest)
         within("window", self.window, 0, 1000)
-        for_paths = (
-            self.paper
-            or self.engine != Engine.CYPHER
-            or (self.max_length, self.window) != (None, None)
-        )
-        if for_paths and self.method not in (MethodName.GM, MethodName.EXTGM):
-            raise SensegraphError(
-                "--paper, --engine, --max-length and --window need --method gm or extgm."
+        within("axes", self.axes, 2, 1000)
+        for name in ("without", "triples"):
+            given = getattr(self, name)
+            object.__setattr__(
+                self, name, [given] if isinstance(given, str | Path) else given or None
             )
+        for source in self.without or ():
+            choose("source", source, Source)
+        for name, methods in _TAKEN_BY.items():
+            if self.method not in methods and getattr(self, name) != getattr(MethodOptions, name):
+                raise SensegraphError(
+                    f"--{name.replace('_', '-')} needs --method {' or '.join(methods)}."
+                )
+
+    @classmethod
+    def each(cls, methods: Sequence[str], **options: Any) -> list["MethodOptions"]:
+        """Each method with the options that it takes. One that none takes is refused."""
+
+        def takes(method: str, name: str) -> bool:
+            takers = set(methods).intersection(_TAKEN_BY.get(name, ()))
+            return method in takers or not takers
+
+        return [
+            cls(method=method, **{name: options[name] for name in options if takes(method, name)})
+            for method in methods
+        ]
+
+    @property
+    def uses_links(self) -> bool:
+        if self.method == MethodName.BLEND and (self.paper or Source.LINKS in (self.without or ())):
+            return False
+        baseline = self.method in (MethodName.FIRST_SENSE, MethodName.RANDOM)
+        return not baseline and self.graph != GraphPart.WORDNET
 
     @property
     def uses_glosses(self) -> bool:
-        """Whether paths may run over GLOSS edges, which the paper does not have."""
+        """Whether paths may run over GLOSS edges, which the papers do not have."""
         return (
-            self.method == MethodName.EXTGM
+            self.method in (MethodName.EXTGM, MethodName.PPR, MethodName.DEGREE)
             and not self.paper
             and self.graph != GraphPart.CONCEPTNET
         )
@@ -125,6 +202,9 @@ class LinkOptions:
         within("top-n", self.top_n, 1, 100_000)
         within("threshold", self.threshold, 0, 1)
         within("percent", self.percent, 0.01, 100)
+        if isinstance(self.resources, str):
+            names = tuple(name.strip().lower() for name in self.resources.split(","))
+            object.__setattr__(self, "resources", names)
         if unknown := [name for name in self.resources or [""] if name not in RESOURCES]:
             raise SensegraphError(
                 f"Unknown resource {unknown[0]!r}. Choose from {', '.join(RESOURCES)}."

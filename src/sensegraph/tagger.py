@@ -1,32 +1,36 @@
 """Senses for raw text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import pairwise, tee
-from pathlib import Path
+from itertools import tee
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sensegraph import ragged
+from sensegraph import limits, ragged
 from sensegraph.contexts import Context
 from sensegraph.disambiguator import Disambiguator
 from sensegraph.errors import SensegraphError
 from sensegraph.graph import Graph
-from sensegraph.lexicon import LEXNAMES, POS
-from sensegraph.options import MethodName, MethodOptions, within
-from sensegraph.tags import Alternative, Span, Tag
+from sensegraph.lexicon import POS
+from sensegraph.options import MethodOptions
+from sensegraph.tag_maker import TagMaker
+from sensegraph.tags import Span, Tag
 from sensegraph.text.morphology import Match
 from sensegraph.text.parts import Part, loads
-from sensegraph.threads import in_threads
+from sensegraph.workers import THREADS, Workers
 from sensegraph.wsd.context import Proposals, Targets
 from sensegraph.wsd.decision import Ranking
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from sensegraph.explaining.results import Explanation
     from sensegraph.indexing.index import IndexReport
 
 Name = int | str
+Documents = Iterable[tuple[Name, Iterable[str]]]
+_Found = tuple[list[Part[Name]], Targets]
 
 
 class Tagger:
@@ -42,37 +46,51 @@ class Tagger:
         *,
         min_probability: float = 0,
         alternatives: int = 3,
-        coarse: bool = False,
-        clusters: str | Path | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
         **options: Any,
     ) -> None:
-        within("min-probability", min_probability, 0, 1)
-        within("alternatives", alternatives, 0, 1000)
-        self._min_probability, self._alternatives = min_probability, alternatives
-        chosen = MethodOptions(**options)
-        self.core = Disambiguator(store or Graph(), chosen, coarse, clusters)
+        self._workers, chosen = Workers(jobs, scheduler), MethodOptions(**options)
+        self._maker = TagMaker(min_probability, alternatives)
+        self.core = Disambiguator(store or Graph(), chosen)
         self._model, self._lexicon = self.core.model, self.core.lexicon
-        self._by_model = chosen.method == MethodName.CONTEXT
+        self._by_model = self.core.method is self._model
 
     def tag(self, text: str) -> list[Tag]:
         """A tag for each word or multiword that has a sense, in order."""
-        (tags,) = self.pipe([text])
-        return tags
+        return [tag for _, tags in self._parts([_whole((0, text))], THREADS) for tag in tags]
 
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Tag]]:
         """The tags of each text, lazily and in order. `document` is the text's number."""
         if isinstance(texts, str):
             raise TypeError("pipe() takes many texts. For one, call tag().")
+        return self.pipe_named(enumerate(texts))
+
+    def pipe_named(self, documents: Iterable[tuple[Name, str]]) -> Iterator[list[Tag]]:
+        """The same for (name, text) pairs. `document` is the name."""
         tags: list[Tag] = []
-        for some, last in self._parts(enumerate(texts)):
+        for part, some in self.parts(map(_whole, documents)):
             tags += some
-            if last:
+            if part.last:
                 yield tags
                 tags = []
 
-    def stream(self, documents: Iterable[tuple[Name, str]]) -> Iterator[list[Tag]]:
-        """The tags of (name, text) pairs in short runs, so that a long text's never pile up."""
-        return (tags for tags, _ in self._parts(documents) if tags)
+    def stream(self, documents: Documents) -> Iterator[list[Tag]]:
+        """The tags of (name, text) pairs in short runs, so that a long text's never pile up.
+
+        A text may come in pieces, as from an open file.
+        """
+        return (tags for _, tags in self.parts(documents) if tags)
+
+    def parts(self, documents: Documents) -> Iterator[tuple[Part[Name], list[Tag]]]:
+        """The same runs, each with the words and sentences that it covers."""
+        return self._parts(documents, self._workers)
+
+    def dataframe(self, texts: "str | Iterable[str] | pd.Series") -> "pd.DataFrame":
+        """A row for each tag. `document` is the text's number, or its label in a Series."""
+        from sensegraph.integrations.pandas import tag_table
+
+        return tag_table(self.pipe, texts, coarse=self.core.clusters is not None)
 
     def tag_spans(self, text: str, spans: Iterable[Span | tuple[int, int]]) -> list[Tag | None]:
         """A tag for each span, in the order given; None where there is no answer."""
@@ -82,26 +100,25 @@ class Tagger:
             for number, span in enumerate(chosen)
             for match in self._matches(text, span)
         )
-        results: list[Tag | None] = [None] * len(chosen)
         if not rows:
-            return results
+            return [None] * len(chosen)
         start, number, end, entry, inflected = np.array(rows).T
         ((logits, sentence, probabilities),) = self._model.weigh(
             [(Proposals(start, end, entry, inflected), text)]
         )
         lengths = np.diff(np.flatnonzero(np.diff(number, prepend=-1, append=-1)))
-        best, sizes = ragged.argmax(logits, lengths), self._lexicon.sizes[entry]
+        best, certainty = ragged.argmax(logits, lengths), ragged.softmax(logits, lengths)
         targets = Targets(
-            number[best], start[best], end[best], sentence[best], entry[best],
-            ragged.softmax(logits, lengths)[best],
-            ragged.take(probabilities, sizes, best),
-        )  # fmt: skip
-        (ranking,) = self._rankings([(text, targets)])
-        for place, tag in zip(
-            *self._tags([(0, text)] * len(chosen), targets, ranking), strict=True
-        ):
-            results[place] = tag
-        return results
+            *(each[best] for each in (number, start, end, sentence, entry, certainty))
+        )
+        if self._by_model:
+            scores = ragged.take(probabilities, self._lexicon.sizes[entry], best)
+            ranking = self.core.rank(targets.entry, scores)
+        else:
+            (ranking,) = self.core.decide([_context(text, targets)])
+        tags = self._maker.tags(self.core, [(0, 0, text)] * len(chosen), targets, ranking)
+        found = dict(zip(*tags, strict=True))
+        return [found.get(number) for number in range(len(chosen))]
 
     def explain(self, text: str, word: str) -> list["Explanation"]:
         """Why each occurrence of a word got its sense."""
@@ -113,7 +130,9 @@ class Tagger:
         """Keep (name, text) pairs in the graph, tagged. Unchanged ones wait for `force`."""
         from sensegraph.indexing.index import index
 
-        return index(self, documents, force)
+        return index(
+            self.core.graph.store, self._lexicon, self.parts, map(_whole, documents), force
+        )
 
     def _matches(self, text: str, span: Span) -> list[Match]:
         if not (0 <= span.start < span.end <= len(text) and text[span.start : span.end].strip()):
@@ -130,109 +149,48 @@ class Tagger:
             ]
         return [match for match in matches if span.pos in (None, POS[match.entry % 4])]
 
-    def _parts(self, documents: Iterable[tuple[Name, str]]) -> Iterator[tuple[list[Tag], bool]]:
-        """Runs of tags, each with whether it ends its document."""
-        work = loads(map(_checked, documents), self._model.vocabulary)
+    def _parts(
+        self, documents: Documents, workers: Workers
+    ) -> Iterator[tuple[Part[Name], list[Tag]]]:
+        ours, theirs = tee(loads(documents, self._model.vocabulary))
+        read = zip(workers.map(self._model.read, theirs), ours, strict=True)
+        ranked: Iterable[tuple[Ranking, _Found]]
         if self._by_model:
-            for results in in_threads(self._tag_load, work):
-                yield from results
-            return
-        ours, theirs = tee(self._whole_documents(work))
-        rankings = self._rankings((text, targets) for _, text, targets in theirs)
-        for ranking, (name, text, targets) in zip(rankings, ours, strict=True):
-            yield self._tags([(name, text)], targets, ranking)[1], True
-
-    def _tag_load(self, load: list[Part[Name]]) -> list[tuple[list[Tag], bool]]:
-        targets = self._model.read(load)
-        ranking = self.core.rank(targets.entry, targets.probabilities)
-        parts, tags = self._tags([(part.note, part.text) for part in load], targets, ranking)
-        bounds = np.searchsorted(parts, np.arange(len(load) + 1)).tolist()
-        return [(tags[bounds[n] : bounds[n + 1]], part.last) for n, part in enumerate(load)]
-
-    def _whole_documents(
-        self, work: Iterable[list[Part[Name]]]
-    ) -> Iterator[tuple[Name, str, Targets]]:
-        """The graph methods take their targets from the model, a document at a time."""
-        pieces = []
-        for load, targets in in_threads(lambda load: (load, self._model.read(load)), work):
-            for number, part in enumerate(load):
-                pieces.append([column[targets.part == number] for column in targets[1:-1]])
-                if part.last:
-                    columns = [np.concatenate(column) for column in zip(*pieces, strict=True)]
-                    yield (
-                        part.note,
-                        part.text,
-                        Targets._make([0 * columns[0], *columns, np.zeros(0)]),
-                    )
-                    pieces = []
-
-    def _rankings(self, documents: Iterable[tuple[str, Targets]]) -> Iterator[Ranking]:
-        if self._by_model:
-            return (self.core.rank(each.entry, each.probabilities) for _, each in documents)
-        return self.core.decide(
-            Context(text, each.start, each.end, each.entry, each.sentence)
-            for text, each in documents
-        )
-
-    def _tags(
-        self, parts: Sequence[tuple[Name, str]], targets: Targets, ranking: Ranking
-    ) -> tuple[list[int], list[Tag]]:
-        """The tags of the answered targets, and the part that each is in."""
-        lexicon = self._lexicon
-        keys, names, glosses = lexicon.keys, lexicon.names, lexicon.glosses
-        probabilities = (
-            ranking.probabilities * np.repeat(targets.certainty, ranking.counts)
-        ).round(4)
-        best = ragged.offsets(ranking.counts)
-        kept = np.flatnonzero(ranking.counts)
-        kept = kept[probabilities[best[kept]] >= self._min_probability]
-        best, extra = best[kept], np.minimum(ranking.counts[kept] - 1, self._alternatives)
-
-        def answers(rows: np.ndarray) -> tuple[list[str], list[str], list[str], list[float]]:
-            senses = ranking.senses[rows]
-            synsets = lexicon.synsets[senses].tolist()
-            return (
-                [keys[sense] for sense in senses.tolist()],
-                [names[synset] for synset in synsets],
-                [glosses[synset] for synset in synsets],
-                probabilities[rows].tolist(),
+            ranked = (
+                (self.core.rank(targets.entry, scores), (load, targets))
+                for (targets, scores), load in read
             )
-
-        others = tuple(map(Alternative, *answers(ragged.ranges(best + 1, extra))))
-        bounds = [0, *np.cumsum(extra).tolist()]
-        part, start, end, sentence, entry = (column[kept].tolist() for column in targets[:5])
-        senses = ranking.senses[best]
-        sense_keys, synsets, definitions, best_probabilities = answers(best)
-        columns: list[Iterable] = [
-            [parts[number][0] for number in part],
-            start,
-            end,
-            [
-                parts[number][1][low:high]
-                for number, low, high in zip(part, start, end, strict=True)
-            ],
-            sentence,
-            [key.partition("%")[0] for key in sense_keys],
-            [POS[each % 4] for each in entry],
-            sense_keys,
-            synsets,
-            definitions,
-            [LEXNAMES[number] for number in lexicon.lexnames[lexicon.synsets[senses]].tolist()],
-            best_probabilities,
-            [others[low:high] for low, high in pairwise(bounds)],
-        ]
-        if self.core.clusters is not None:
-            columns.append(map(self._cluster, senses.tolist()))
-        return part, list(map(Tag, *columns))
-
-    def _cluster(self, sense: int) -> tuple[str, ...]:
-        lexicon, clusters = self._lexicon, self.core.clusters
-        assert clusters is not None
-        start, stop = lexicon.first_sense[lexicon.entries[sense] :][:2].tolist()
-        return tuple(lexicon.keys[s] for s in range(start, stop) if clusters[s] == clusters[sense])
+        else:
+            whole, again = tee(_whole_documents((load, targets) for (targets, _), load in read))
+            contexts = (_context("".join(p.text() for p in parts), found) for parts, found in again)
+            ranked = zip(self.core.decide(contexts), whole, strict=True)
+        for ranking, (parts, targets) in ranked:
+            texts = [(part.note, part.start, part.text()) for part in parts]
+            owners, tags = self._maker.tags(self.core, texts, targets, ranking)
+            bounds = np.searchsorted(owners, np.arange(len(parts) + 1)).tolist()
+            yield from ((part, tags[bounds[n] : bounds[n + 1]]) for n, part in enumerate(parts))
 
 
-def _checked(document: tuple[Name, str]) -> tuple[Name, str]:
+def _whole_documents(read: Iterable[_Found]) -> Iterator[_Found]:
+    """The other methods take their targets from the model, a document at a time."""
+    parts: list[Part[Name]] = []
+    pieces = []
+    for load, targets in read:
+        bounds = np.searchsorted(targets.part, np.arange(len(load) + 1))
+        for part, low, high in zip(load, bounds, bounds[1:], strict=False):
+            limits.check(part.start, limits.WHOLE_FILE, f"For this method, {part.note}")
+            pieces.append([np.full(high - low, len(parts)), *(c[low:high] for c in targets[1:])])
+            parts.append(part)
+            if part.last:
+                yield parts, Targets(*map(np.concatenate, zip(*pieces, strict=True)))
+                parts, pieces = [], []
+
+
+def _context(text: str, targets: Targets) -> Context:
+    return Context(text, targets.start, targets.end, targets.entry, targets.sentence)
+
+
+def _whole(document: tuple[Any, str]) -> tuple[Any, str]:
     if not isinstance(document[1], str):
         raise TypeError(f"Document {document[0]} is a {type(document[1]).__name__}, not a str.")
     return document

@@ -1,6 +1,10 @@
 """What tagging gives. The attributes are the fields of `wsd tag --json`."""
 
+from typing import Any
+
 from msgspec import Struct
+
+from sensegraph.errors import needs_extra
 
 
 class Alternative(Struct, frozen=True, gc=False):
@@ -28,6 +32,15 @@ class Tag(Struct, frozen=True, gc=False, omit_defaults=True):
     alternatives: tuple[Alternative, ...]
     # For coarse tagging: the keys of the senses that `probability` is summed over.
     cluster: tuple[str, ...] | None = None
+
+    def to_nltk(self, wordnet: Any = None) -> Any:
+        """NLTK's `Synset`, from the given reader of WordNet 3.0 or else from sensegraph's copy."""
+        if wordnet is None:
+            with needs_extra("nltk", "to_nltk()"):
+                from sensegraph.integrations.nltk import wordnet_reader
+            wordnet = wordnet_reader()
+        # By key, since NLTK's versions differ in how they name satellite adjectives.
+        return wordnet.lemma_from_key(self.sense_key).synset()
 
 
 class Span(Struct, frozen=True):

@@ -1,6 +1,11 @@
+import csv
 import json
+from pathlib import Path
 
 import pytest
+
+from sensegraph.evaluation.standard import open_corpus
+from sensegraph.loaders import downloads
 
 TASK_7 = """<?xml version="1.0" encoding="utf8" ?>
 <!DOCTYPE corpus SYSTEM "coarse-all-words.dtd">
@@ -23,8 +28,7 @@ UNIFIED = """<corpus><text id="d"><sentence id="s"><wf lemma="the" pos="DET">The
 
 
 @pytest.fixture(autouse=True)
-def _files(shared, tmp_path, monkeypatch, _own_settings):
-    monkeypatch.setenv("WSD_HOME", str(shared.home.root))
+def _files(built, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, text in {"task7.xml": TASK_7, "gold": GOLD, "unified.xml": UNIFIED}.items():
         (tmp_path / name).write_text(text)
@@ -64,6 +68,52 @@ def test_several_answers_share_one_point(wsd, tmp_path):
     ] == (50, 12.5, 20)
 
 
+def test_several_methods_are_compared_and_their_errors_listed(wsd, tmp_path):
+    command = [
+        "evaluate",
+        "task7.xml",
+        "--gold",
+        "gold",
+        "--method",
+        "first-sense,extgm",
+        "--paper",
+    ]
+    rows = map(json.loads, wsd(*command, "--json", "--errors", "wrong.csv").splitlines())
+    table = {(row["method"], row["words"]): row for row in rows}
+    assert {name: row["correct"] for (method, name), row in table.items() if method == "extgm"} == {
+        "all": 3, "nouns": 3, "verbs": 0, "not the first sense": 1, "document d1": 3,
+    }  # fmt: skip
+    assert table["first-sense", "not the first sense"]["f1"] == 0
+    assert table["extgm", "all"]["p"] == 1
+    assert table["extgm", "all"]["words_per_second"] > 0
+    with (tmp_path / "wrong.csv").open() as file:
+        wrong = list(csv.DictReader(file))
+    assert [(row["method"], row["id"], row["answer"]) for row in wrong] == [
+        ("first-sense", "t2", "plane%1:06:00::"), ("first-sense", "t3", ""), ("extgm", "t3", ""),
+    ]  # fmt: skip
+    assert wrong[0]["context"] == "The Carpenter's [planes] zorblat wood"
+    assert wsd(*command).splitlines()[1].split() == ["all", "4", "57.14", "85.71"]
+    wsd(*command, "--plain", fails="--plain needs --method ppr")
+    wsd(*command, "--answers", "out", fails="one method")
+
+
+def test_standard_corpora_are_fetched_by_name(serve, monkeypatch, tmp_path):
+    monkeypatch.setenv("WSD_HOME", str(tmp_path / "other"))
+    both = "".join(
+        UNIFIED[8:-9].replace('id="', f'id="{name}.') for name in ("senseval2", "semeval2013")
+    )
+    keys = b"senseval2.t a%1:00:00::\nsemeval2013.t b%1:00:00::\n"
+    corpora = {
+        "task7": (serve("7.xml", TASK_7.encode()), serve("7.key", GOLD.encode())),
+        "all": (serve("all.xml", f"<corpus>{both}</corpus>".encode()), serve("all.key", keys)),
+    }
+    monkeypatch.setattr(downloads, "CORPORA", corpora)
+    assert list(open_corpus(Path("task7"), None)[1]) == ["t1", "t2", "t3", "t4"]
+    assert len(open_corpus(Path("ALL"), None)[0].instances) == 2
+    corpus, gold = open_corpus(Path("semeval2013"), None)
+    assert ([each.id for each in corpus.instances], gold) == (["t"], {"t": ["b%1:00:00::"]})
+
+
 def test_bad_input_is_named(wsd, tmp_path):
     wsd(
         "evaluate",
@@ -73,6 +123,7 @@ def test_bad_input_is_named(wsd, tmp_path):
         fails="gold, line 1: the corpus has no instance t1",
     )
     wsd("evaluate", "task7.xml", "--gold", "gold", "--answers", "gold", fails="also an input")
+    wsd("evaluate", "task8", fails="neither a file nor one of task7")
     wsd("evaluate", "gold", fails="not well-formed XML")
     wsd("evaluate", "missing.xml", fails="missing.xml: No such file")
     assert (tmp_path / "gold").read_text() == GOLD

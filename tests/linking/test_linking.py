@@ -100,7 +100,9 @@ def test_each_resource_brings_its_own_words(shared):
     glosses = ngd.Terms(lexicon, Morphology(lexicon)).matrix(lexicon.glosses)
 
     def words(name, resource):
-        row = profiles.profiles(knowledge, glosses, [resource])[[lexicon.names.index(name)]]
+        row = profiles.profiles(
+            knowledge, glosses, [resource], np.array([lexicon.names.index(name)])
+        )
         return {lexicon.words[word] for word in row.indices}
 
     assert [words("truck.n.01", resource) for resource in RESOURCES] == [
@@ -123,7 +125,7 @@ def test_ngd_follows_its_formula(documents):
     table = sparse.csr_array(
         np.array([[word in each for word in range(5)] for each in documents], np.float32)
     )
-    closeness = ngd.closeness([table[:1], table[1:]]).toarray()
+    closeness = ngd.closeness([table[:1], table[1:]], np.arange(table.shape[1])).toarray()
     for x, y in np.ndindex(5, 5):
         fx, fy, both = (sum(words <= each for each in documents) for words in ({x}, {y}, {x, y}))
         distance = both and math.log(max(fx, fy) / both) / math.log(

@@ -27,7 +27,8 @@ def test_files_as_people_save_them(tmp_path, text):
     ("text", "message"),
     [
         ("UsedFor,plane,fly\n", "no header"),
-        ("relation,start,end\n\nIsA,cat\n", "line 3: the cell for end is empty"),
+        ("relation,start,end\n\nIsA,cat\n", "line 3: the row has no cell for end"),
+        ("relation,start,end\n\nIsA,cat, \n", "line 3: the cell for end is empty"),
         ("relation,start,end\nIsA,salt, pepper,spice\n", "line 2: more cells"),
         ('relation,start,end\nIsA,"cat,pet\nIsA,dog,pet\n', "line 2: bad quoting"),
         ("relation;start;end;weight\nIsA;cat;pet;1,500\n", "line 2: the weight '1,500'"),

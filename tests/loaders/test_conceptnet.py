@@ -74,8 +74,8 @@ def test_the_way_a_file_is_saved_changes_nothing(tmp_path, saved):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (DUMP[:-2], "row 10 is cut short"),
-        (DUMP[:-20], "Expected 5 columns"),
+        (DUMP[:-2], "line 10 is cut short"),
+        (DUMP[:-20], "line 10 is cut short"),
         (gzip.compress(DUMP)[:-30], "Truncated"),
         (b"relation,start,end\nIsA,cat,pet\n", "use --add"),
         (b"", "3 or 5 tab-separated columns"),

@@ -31,6 +31,11 @@ def test_words_tile_the_text(text):
     assert "".join(words.split(text)) == text.rstrip()
 
 
+@given(st.lists(st.text(" \n's-.a1", max_size=12)))
+def test_a_text_in_pieces_has_the_same_words(pieces):
+    assert list(words.split(pieces)) == list(words.split("".join(pieces)))
+
+
 def test_marks_clitics_and_addresses_are_words_of_their_own():
     text = "Dr. O'Hara's dog-sled can't--see https://example.org/a-b, U.S. 3.5…"
     expected = "Dr. O'Hara 's dog- sled can't -- see https://example.org/a-b, U.S. 3.5 …"

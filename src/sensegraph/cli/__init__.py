@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from sensegraph.cli import building, explaining, inspecting, searching, tagging
+from sensegraph.cli import building, evaluating, explaining, inspecting, searching, tagging
 from sensegraph.cli.common import Neo4j
 from sensegraph.cli.output import printable
 from sensegraph.errors import SensegraphError
@@ -21,9 +21,11 @@ app = typer.Typer(
 for _command in (
     tagging.tag,
     explaining.explain,
-    tagging.evaluate,
+    evaluating.evaluate,
+    evaluating.reproduce,
     searching.index,
     searching.search,
+    searching.similar,
     building.load,
     building.disambiguate_conceptnet,
     building.link,
@@ -51,10 +53,18 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may not have every character
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="wsd")
+        try:
+            app(prog_name="wsd")
+        finally:
+            sys.stdout.flush()  # at exit, a failure to write would pass for success
     except SensegraphError as error:
         _fail(str(error))
+    except MemoryError:
+        _fail("Out of memory.")
     except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
 
 

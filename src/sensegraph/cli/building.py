@@ -1,14 +1,11 @@
 """Commands that fill the graph and link assertions to senses."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from sensegraph.cli import common, output
-from sensegraph.options import Filter, LinkMethod, LinkOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,19 +13,12 @@ if TYPE_CHECKING:
     from sensegraph.linking.relink import LinkReport
     from sensegraph.loading import LoadReport
 
-_DEFAULT = LinkOptions()
-_RESOURCES = ",".join(_DEFAULT.resources)
 _Sense = Annotated[str, Argument(help="A sense key, or a synset's name such as bank.n.01.")]
 
 
 def load(
-    conceptnet: Annotated[
-        str | None,
-        Option(metavar="4|5.7|none|PATH", help="Default: the one last used, at first 4."),
-    ] = None,
-    wordnet: Annotated[
-        str | None, Option(metavar="3.0|PATH", help="A folder or archive of WordNet 3.0.")
-    ] = None,
+    conceptnet: common.ConceptNet = None,
+    wordnet: common.WordNet = None,
     add: Annotated[
         list[Path] | None, Option(help="Assertions of your own, as CSV or TSV. Repeatable.")
     ] = None,
@@ -52,53 +42,30 @@ def load(
             _print_links(graph.add(path), json)
 
 
+@common.taking(common.link_options, common.worker_options)
 def disambiguate_conceptnet(
-    method: common.Linker = LinkMethod.LEARNED,
-    min_confidence: common.MinConfidence = None,
-    heads: common.Heads = None,
-    resources: common.Resources = _RESOURCES,
-    filter: common.ProfileFilter = Filter.TOP_N,
-    top_n: common.TopN = _DEFAULT.top_n,
-    threshold: common.Threshold = _DEFAULT.threshold,
-    percent: common.Percent = _DEFAULT.percent,
-    corpus: common.CorpusPath = None,
-    json: common.Json = False,
-    neo4j: common.Neo4j = None,
+    json: common.Json = False, neo4j: common.Neo4j = None, **options: Any
 ) -> None:
     """Link every assertion to senses, and write the COMMONSENSE edges."""
     from sensegraph import Graph
 
     with Graph(neo4j=neo4j) as graph:
-        report = graph.disambiguate_conceptnet(
-            method=method, min_confidence=min_confidence, heads=heads, filter=filter, top_n=top_n,
-            resources=_names(resources), threshold=threshold, percent=percent, corpus=corpus,
-        )  # fmt: skip
+        report = graph.disambiguate_conceptnet(**options)
     _print_links(report, json)
 
 
+@common.taking(common.link_options)
 def link(
     file: Annotated[Path, Argument(help="CSV or TSV with the columns relation, start and end.")],
-    method: common.Linker = LinkMethod.LEARNED,
-    min_confidence: common.MinConfidence = None,
-    heads: common.Heads = None,
-    resources: common.Resources = _RESOURCES,
-    filter: common.ProfileFilter = Filter.TOP_N,
-    top_n: common.TopN = _DEFAULT.top_n,
-    threshold: common.Threshold = _DEFAULT.threshold,
-    percent: common.Percent = _DEFAULT.percent,
-    corpus: common.CorpusPath = None,
     json: common.Json = False,
     neo4j: common.Neo4j = None,
+    **options: Any,
 ) -> None:
     """Show the senses of your own assertions, without changing the graph."""
     from sensegraph import Graph
 
     with Graph(neo4j=neo4j) as graph:
-        table = graph.link(
-            file, method=method, min_confidence=min_confidence, heads=heads, filter=filter,
-            top_n=top_n, resources=_names(resources), threshold=threshold, percent=percent,
-            corpus=corpus,
-        )  # fmt: skip
+        table = graph.link(file, **options)
     table = table.astype(object).where(table.notna(), None)
     if json:
         output.json_lines(table.to_dict("records"))
@@ -151,24 +118,20 @@ def forget(relation: str, start: str, end: str, neo4j: common.Neo4j = None) -> N
         _print_links(graph.forget(_row(relation, start, end)))
 
 
-def _row(relation: str, start: str, end: str, **keys: str) -> pd.DataFrame:
+def _row(relation: str, start: str, end: str, **keys: str) -> "pd.DataFrame":
     import pandas as pd
 
     return pd.DataFrame([{"relation": relation, "start": start, "end": end, **keys}])
 
 
-def _names(text: str) -> tuple[str, ...]:
-    return tuple(name.strip().lower() for name in text.split(","))
-
-
-def _print_load(report: LoadReport) -> None:
+def _print_load(report: "LoadReport") -> None:
     wordnet, conceptnet = output.printable(report.wordnet), output.printable(report.conceptnet)
     print(f"WordNet ({wordnet}): {report.synsets:,} synsets, {report.senses:,} senses")
     print(f"ConceptNet ({conceptnet}): {report.rows_read:,} rows read, {report.assertions:,} kept")
     _print_counts("dropped", report.dropped)
 
 
-def _print_links(report: LinkReport, json: bool = False) -> None:
+def _print_links(report: "LinkReport", json: bool = False) -> None:
     if json:
         output.json_lines([report])
         return

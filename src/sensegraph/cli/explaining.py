@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from sensegraph.cli import common, inputs, output
+from sensegraph.cli import common, output
 from sensegraph.options import GraphPart
 
 if TYPE_CHECKING:
@@ -21,16 +21,19 @@ def explain(
 ) -> None:
     """Say why the default method gave a word its sense."""
     from sensegraph import Graph, Tagger, disk
+    from sensegraph.cli import inputs
+    from sensegraph.explaining import explainer
     from sensegraph.explaining.report import write_explanations
 
     if html:
         disk.check_output(html)
-    ((_, text),) = inputs.documents(text, [])
+    ((_, text),) = inputs.held_whole(inputs.documents(text, []))
     with Graph(neo4j=neo4j) as store:
         tagger = Tagger(store, graph=graph)
-        explanations = tagger.explain(text, word)
+        tags = tagger.tag(text)
+        explanations = explainer.explain(tagger.core, text, tags, word)
     if html:
-        write_explanations(html, text, tagger.tag(text), explanations)
+        write_explanations(html, text, tags, explanations)
     if json:
         output.json_lines(explanations)
     else:

@@ -1,29 +1,31 @@
 """The documents that a command is given."""
 
-import os
 import sys
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from sensegraph.errors import SensegraphError
-from sensegraph.loaders.files import decode, files_below, read_text
+from sensegraph.loaders.documents import Document, Layout
+from sensegraph.loaders.files import checked, whole
+
+_TEXT_FILES = Layout("text")
 
 
-def documents(text: str | None, paths: list[Path]) -> Iterator[tuple[str, str]]:
+def documents(
+    text: str | None, paths: list[Path], layout: Layout = _TEXT_FILES
+) -> Iterator[Document]:
     if text is not None and paths:
         raise SensegraphError("Give a text or --file, not both.")
     if text is not None:
-        decode(os.fsencode(text), "The text")
-        yield "<text>", text
-    elif paths:
-        files = dict.fromkeys(file for path in paths for file in files_below(path))
-        yield from ((name_of(file), read_text(file)) for file in files)
-    elif sys.stdin.isatty():
+        if layout not in (Layout(), _TEXT_FILES):
+            raise SensegraphError("--input and --column are for --file or standard input.")
+        return iter([("<text>", checked(text, "The text"))])
+    if not paths and sys.stdin.isatty():
         raise SensegraphError('Give a text, as in: wsd tag "The plane took off."')
-    else:
-        yield "<stdin>", decode(sys.stdin.buffer.read(), "Standard input")
+    found = layout.read_paths(paths) if paths else layout.read(sys.stdin.buffer, "<stdin>")
+    return chain(list(islice(found, 1)), found)  # bad input should not wait for a build
 
 
-def name_of(file: Path) -> str:
-    """A file's name need not be UTF-8, but JSON must be."""
-    return os.fsencode(file).decode(errors="backslashreplace")
+def held_whole(found: Iterator[Document]) -> Iterator[tuple[str, str]]:
+    return ((name, whole(text, name)) for name, text in found)

@@ -1,36 +1,39 @@
-"""Commands that keep documents in the graph and search them."""
+"""Commands that search: indexed documents by sense, and concepts by likeness."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from sensegraph.cli import common, inputs, output
+from sensegraph.cli import common, output
 from sensegraph.errors import SensegraphError
 
 
+@common.taking(common.worker_options)
 def index(
     files: Annotated[list[Path], Argument(help="UTF-8 files, or folders of them.")],
     remove: Annotated[bool, Option("--remove", help="Take these out of the index.")] = False,
     force: Annotated[bool, Option("--force", help="Tag unchanged documents again.")] = False,
     json: common.Json = False,
     neo4j: common.Neo4j = None,
+    **options: Any,
 ) -> None:
     """Tag documents and keep them in the graph, under their absolute paths."""
     from sensegraph import Graph, Tagger
+    from sensegraph.cli import inputs
+    from sensegraph.loaders.documents import name_of
 
     paths = [file.resolve() for file in files]
     with Graph(neo4j=neo4j) as graph:
         if remove:
             held, names = graph.documents(), set()
-            for name in map(inputs.name_of, paths):
+            for name in map(name_of, paths):
                 names.update([each for each in held if Path(each).is_relative_to(name)] or [name])
             graph.remove_documents(sorted(names))
             counts = {"removed": len(names)}
         else:
-            counts = vars(
-                Tagger(graph, alternatives=0).index(inputs.documents(None, paths), force=force)
-            )
+            documents = inputs.held_whole(inputs.documents(None, paths))
+            counts = vars(Tagger(graph, alternatives=0, **options).index(documents, force=force))
     if json:
         output.json_lines([counts])
     else:
@@ -77,3 +80,25 @@ def search(
             for hit in hits
         )
         output.table(("document", "at", "word", "sense", "sentence"), rows)
+
+
+@common.taking(common.space_options)
+def similar(
+    concept: Annotated[str, Argument(help="A word, a phrase, or a sense such as bank.n.01.")],
+    limit: Annotated[int, Option(help="How many concepts, and how many features.")] = 10,
+    plot: Annotated[
+        Path | None, Option(metavar="OUT", help="Also draw them, as .png, .svg or .pdf.")
+    ] = None,
+    json: common.Json = False,
+    neo4j: common.Neo4j = None,
+    **options: Any,
+) -> None:
+    """Show the nearest concepts in AnalogySpace, and the features that it predicts."""
+    from sensegraph import Graph
+
+    with Graph(neo4j=neo4j) as graph:
+        found = graph.similar(concept, limit=limit, plot=plot, **options)
+    if json:
+        output.json_lines(found)
+    else:
+        output.table(("kind", "score", ""), ((e.kind, f"{e.score:.2f}", e.text) for e in found))

@@ -101,7 +101,8 @@ class ServerStore(Store):
             # These come from the count store, so they cost the same for any size of graph.
             patterns = ["(x:Synset)", "(:Word)-[x:HAS_SENSE]->()"]
             patterns += [
-                f"(:{OWNER})-[x:{name}]->()" for name in (*POINTERS, "COMMONSENSE", "GLOSS")
+                f"(:{OWNER})-[x:{name}]->()"
+                for name in (*POINTERS, "COMMONSENSE", "GLOSS", "ASSERTS")
             ]
             counts = " UNION ALL ".join(f"MATCH {each} RETURN count(x) AS n" for each in patterns)
             return str([session.revision(), session.values(counts)])

@@ -1,14 +1,16 @@
-"""Reading `Knowledge` out of the graph, in an order that is the same for every store."""
+"""Reading knowledge and assertions out of the graph, in the same order for every store."""
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sensegraph.cypher.schema import POINTERS, TABLES
+from sensegraph import disk
+from sensegraph.cypher.schema import POINTERS, STAMP, TABLES
 from sensegraph.cypher.store import Session
 from sensegraph.knowledge import Knowledge, Links, Pointers
 from sensegraph.lexicon import LEXNAMES, POS, Lexicon
+from sensegraph.loaders.assertions import COLUMNS, TRIPLE, complete, concept_text
 from sensegraph.relations import USER
 
 
@@ -41,6 +43,29 @@ def read_knowledge(session: Session) -> Knowledge:
             links["own"].to_numpy(bool),
         ),
     )
+
+
+def read_assertions(session: Session) -> pd.DataFrame:
+    """Edges that a user wrote in Cypher get defaults."""
+    table = session.read(TABLES["ASSERTS"]).dropna(subset=TRIPLE)
+    table = table.assign(
+        weight=table["weight"].astype(float).fillna(1.0),
+        negated=table["negated"].astype("boolean").fillna(False).astype(bool),
+        source=table["source"].fillna(USER),
+    )
+    if (bare := table["id"].isna()).any():
+        tidy = table[bare].assign(
+            **{end: concept_text(table[end][bare]) for end in ("start", "end")}
+        )
+        table.loc[bare, "id"] = complete(tidy)["id"]
+    return table[COLUMNS].drop_duplicates("id").sort_values("id", ignore_index=True)
+
+
+def assertions_digest(session: Session) -> str:
+    table = TABLES["ASSERTS"]
+    loaded = session.frame(session.statement("sum_assertions", pattern=session.pattern(table)))
+    own = session.read(table, where=f"x.{STAMP} IS NULL").to_csv(index=False).splitlines()
+    return disk.digest(repr((loaded.to_numpy().tolist(), sorted(own))).encode())
 
 
 def places(values: pd.Series, among: list[str]) -> np.ndarray:

@@ -20,15 +20,24 @@ class Encoder:
     def __init__(self, cache: Path, tuned: Path | None = None) -> None:
         name = "base" if tuned is None else f"tuned-{disk.checksum(tuned)}"
         self.folder = cache / "encoders" / f"{name}-{_GRAPH_VERSION}"
-        try:
-            self._open()
-        except Exception:  # missing or damaged; neither library has an exception class for that
-            with disk.locked(self.folder / "lock"):
-                self._compile(tuned)
-            self._open()
+        model = disk.keep(
+            self.folder / "model.onnx", lambda path: path.write_bytes(_compile(tuned))
+        )
+        words = disk.keep(
+            self.folder / "tokenizer.json",
+            lambda path: shutil.copyfile(base_file("tokenizer.json"), path),
+        )
+        self._open(model, words.read_text("utf-8"))
 
-    def _open(self) -> None:
-        self.tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+    def __getstate__(self) -> tuple[bytes, str]:
+        """A worker gets the whole model, so that it needs no files."""
+        return (self.folder / "model.onnx").read_bytes(), self.tokenizer.to_str()
+
+    def __setstate__(self, state: tuple[bytes, str]) -> None:
+        self._open(*state)
+
+    def _open(self, model: Path | bytes, tokenizer: str) -> None:
+        self.tokenizer = Tokenizer.from_str(tokenizer)
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         options = onnxruntime.SessionOptions()
@@ -36,22 +45,11 @@ class Encoder:
         options.enable_mem_pattern = False  # it would keep a plan for every input shape
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(
-            self.folder / "model.onnx",
+            model,
             options,
             providers=["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # 5 times slower than the two steps
         )
-
-    def _compile(self, tuned: Path | None) -> None:
-        from safetensors.numpy import load_file
-
-        from sensegraph.encoder import network
-
-        weights = load_file(base_file("model.safetensors")) | (load_file(tuned) if tuned else {})
-        with disk.replacing(self.folder / "tokenizer.json") as scratch:
-            shutil.copyfile(base_file("tokenizer.json"), scratch)
-        with disk.replacing(self.folder / "model.onnx") as scratch:
-            scratch.write_bytes(network.build(weights))
 
     def encode(self, pieces: np.ndarray, kinds: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """A vector for each piece, given texts of these lengths laid end to end."""
@@ -69,3 +67,12 @@ class Encoder:
                 vectors[run] = output
         assert vectors is not None
         return vectors
+
+
+def _compile(tuned: Path | None) -> bytes:
+    from safetensors.numpy import load_file
+
+    from sensegraph.encoder import network
+
+    base = load_file(base_file("model.safetensors"))
+    return network.build(base | (load_file(tuned) if tuned else {}))

@@ -1,17 +1,18 @@
 """One vector for each text, kept on disk by the text's hash so that none is encoded twice."""
 
-import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
-from sensegraph import disk, progress, ragged
+from sensegraph import arrays, disk, progress, ragged
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.lexicon import Lexicon
-from sensegraph.threads import in_threads
+from sensegraph.workers import THREADS, Workers
 
 WIDTH = 384
 MAX_PIECES = 64
@@ -20,13 +21,23 @@ _TEXTS_PER_FILE = 8192  # what an interrupted run loses at most
 _WORTH_KEEPING = 64
 
 
+@dataclass(frozen=True)
+class _Keys:
+    keys: np.ndarray
+
+
+@dataclass(frozen=True)
+class _Stored(_Keys):
+    vectors: np.ndarray
+
+
 def gloss_texts(lexicon: Lexicon) -> list[str]:
     pairs = zip(lexicon.lemmas, lexicon.glosses, strict=True)
     return [f"{', '.join(lemmas[:5])}: {gloss}" for lemmas, gloss in pairs]
 
 
-def embed_glosses(encoder: Encoder, lexicon: Lexicon) -> np.ndarray:
-    return embed(encoder, gloss_texts(lexicon), "Encoding glosses")
+def embed_glosses(encoder: Encoder, lexicon: Lexicon, workers: Workers = THREADS) -> np.ndarray:
+    return embed(encoder, gloss_texts(lexicon), "Encoding glosses", workers)
 
 
 def encode_texts(encoder: Encoder, texts: list[str]) -> np.ndarray:
@@ -52,15 +63,12 @@ def centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
     return unit(unit(vectors.astype(np.float32)) - centre)
 
 
-def embed(encoder: Encoder, texts: list[str], label: str) -> np.ndarray:
-    """`encode_texts` on every core, for the texts not seen before."""
+def embed(encoder: Encoder, texts: list[str], label: str, workers: Workers = THREADS) -> np.ndarray:
+    """`encode_texts`, for the texts not seen before."""
     digests = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
     keys = np.frombuffer(b"".join(digests), np.int64)
     distinct, first, back = np.unique(keys, return_index=True, return_inverse=True)
     vectors, known = np.empty((len(texts), WIDTH), np.float16), np.zeros(len(texts), bool)
-
-    def encode(rows: np.ndarray) -> np.ndarray:
-        return encode_texts(encoder, [texts[row] for row in rows])
 
     folder = encoder.folder / "vectors"
     with disk.locked(folder / "lock"):
@@ -69,14 +77,16 @@ def embed(encoder: Encoder, texts: list[str], label: str) -> np.ndarray:
         missing = first[~known[first]]
         # Only texts of equal length share a run, so like goes with like.
         missing = missing[np.argsort([len(texts[row]) for row in missing], kind="stable")]
+        tasks = ([texts[row] for row in rows] for rows in _chunks(missing, _TEXTS_PER_TASK))
+        encoded = workers.map(partial(encode_texts, encoder), tasks)
         with progress.bar(label, len(missing), "texts") as bar:
             for rows in _chunks(missing, _TEXTS_PER_FILE):
                 vectors[rows] = np.concatenate(
-                    list(in_threads(encode, _chunks(rows, _TEXTS_PER_TASK)))
+                    [*islice(encoded, _TEXTS_PER_FILE // _TEXTS_PER_TASK)]
                 )
                 if len(rows) >= _WORTH_KEEPING:
-                    with disk.replacing(folder / f"texts-{keys[rows[0]]:x}.npz") as scratch:
-                        np.savez(scratch, keys=keys[rows], vectors=vectors[rows])
+                    batch = _Stored(keys[rows], vectors[rows])
+                    arrays.save(folder / f"texts-{keys[rows[0]]:x}.npz", arrays.pack(batch))
                 bar.update(len(rows))
     repeats = np.flatnonzero(first[back] != np.arange(len(texts)))
     vectors[repeats] = vectors[first[back[repeats]]]
@@ -90,11 +100,11 @@ def _chunks(values: np.ndarray, size: int) -> list[np.ndarray]:
 def _stored(folder: Path, keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """For each file, the places in `keys` (which is sorted) that it holds, and their vectors."""
     for path in sorted(folder.glob("texts-*.npz")) if len(keys) else ():
-        try:
-            with np.load(path) as file:
-                held = file["keys"]
-                at = np.searchsorted(keys, held).clip(max=len(keys) - 1)
-                if (found := keys[at] == held).any():
-                    yield at[found], file["vectors"][found]
-        except (zipfile.BadZipFile, ValueError, EOFError, KeyError):
-            path.unlink()  # damaged, so its texts are encoded again
+        if held := arrays.load(path, _Keys):
+            at = np.searchsorted(keys, held.keys).clip(max=len(keys) - 1)
+            if not (found := keys[at] == held.keys).any():
+                continue
+            if stored := arrays.load(path, _Stored):
+                yield at[found], stored.vectors[found]
+                continue
+        path.unlink()  # damaged, so its texts are encoded again

@@ -1,8 +1,11 @@
 """Precision, recall and F1 by the rules that task 7 and the unified sets share."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sensegraph.loaders.corpora import Corpus
+import numpy as np
+
+from sensegraph.loaders.corpora import Corpus, Instance
 
 Keys = dict[str, list[str]]
 _PARTS = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs"}
@@ -17,6 +20,12 @@ class Score:
     answered: int
     correct: float
 
+    @classmethod
+    def of(cls, words: str, outcomes: np.ndarray) -> "Score":
+        return cls(
+            words, len(outcomes), int(np.isfinite(outcomes).sum()), float(np.nansum(outcomes))
+        )
+
     @property
     def precision(self) -> float:
         return 100 * self.correct / self.answered if self.answered else 0.0
@@ -30,22 +39,38 @@ class Score:
         return 200 * self.correct / (self.answered + self.total)
 
 
-def credit(answer: list[str], gold: list[str]) -> float:
-    """Any key on the gold line is right. Several answers share one point."""
-    return len(set(answer) & set(gold)) / len(set(answer))
+class Judge:
+    """Holds answers against the gold keys. Arrays have an item for each of `instances`."""
+
+    def __init__(self, corpus: Corpus, gold: Keys) -> None:
+        self.corpus, self.gold = corpus, gold
+        self.instances: list[Instance] = [each for each in corpus.instances if each.id in gold]
+
+    def outcomes(self, answers: Keys) -> np.ndarray:
+        """Any key on the gold line is right, and several answers share one point. NaN is none."""
+        given = ((set(answers.get(each.id, ())), self.gold[each.id]) for each in self.instances)
+        return np.array(
+            [len(keys & set(gold)) / len(keys) if keys else np.nan for keys, gold in given]
+        )
+
+    def by_part_of_speech(self) -> dict[str, np.ndarray]:
+        """All words, then each part of speech."""
+        pos = np.array([each.pos for each in self.instances])
+        return {"all": pos != ""} | {name: pos == letter for letter, name in _PARTS.items()}
+
+    def by_document(self) -> dict[str, np.ndarray]:
+        documents = self.corpus.documents
+        sizes = [sum(each.id in self.gold for each in document.instances) for document in documents]
+        ends = np.cumsum(sizes).tolist()
+        return {
+            f"document {document.id or number + 1}": np.arange(
+                ends[number] - sizes[number], ends[number]
+            )
+            for number, document in enumerate(documents)
+        }
 
 
-def score(corpus: Corpus, answers: Keys, gold: Keys) -> list[Score]:
-    """For all words, then for each part of speech that the corpus has."""
-    judged = [instance for instance in corpus.instances if instance.id in gold]
-    groups = {"all": judged} | {
-        name: [each for each in judged if each.pos == pos] for pos, name in _PARTS.items()
-    }
-    scores = []
-    for name, instances in groups.items():
-        credits = [
-            credit(answers[each.id], gold[each.id]) for each in instances if each.id in answers
-        ]
-        if instances:
-            scores.append(Score(name, len(instances), len(credits), sum(credits)))
-    return scores
+def scores(outcomes: np.ndarray, groups: Mapping[str, np.ndarray]) -> list[Score]:
+    """For each group of words that is not empty."""
+    found = (Score.of(name, outcomes[members]) for name, members in groups.items())
+    return [score for score in found if score.total]

@@ -10,19 +10,25 @@ from sensegraph.disambiguator import Disambiguator
 from sensegraph.explaining import page, routes
 from sensegraph.explaining.results import Edge, Explanation
 from sensegraph.tags import Tag
+from sensegraph.text.parts import Part
 
 _MOST_EDGES = 20  # more make a picture that nobody can read
 
 
 def write_tags(
-    path: Path, core: Disambiguator, documents: Iterable[tuple[str | None, str, list[Tag]]]
+    path: Path, core: Disambiguator, parts: Iterable[tuple[Part, list[Tag]]], titles: bool
 ) -> None:
-    """For each title, text and tags: the text, and the edges among its senses."""
+    """For each document: its text, and the edges among its senses."""
 
     def sections() -> Iterator[str]:
-        for title, text, tags in documents:
-            yield page.text_section(title, text, tags)
-            yield page.edges_section(_edges_among(core, tags))
+        texts, tags = [], []
+        for part, some in parts:
+            texts.append(part.text())
+            tags += some
+            if part.last:
+                yield page.text_section(str(part.note) if titles else None, "".join(texts), tags)
+                yield page.edges_section(_edges_among(core, tags))
+                texts, tags = [], []
 
     _write(path, sections())
 

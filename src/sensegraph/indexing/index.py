@@ -7,9 +7,9 @@ current one. So a search never sees a part of either.
 import hashlib
 import time
 import uuid
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import chain, tee
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
 
 import pandas as pd
 
@@ -17,9 +17,9 @@ from sensegraph import progress
 from sensegraph.cypher.schema import STAMP, TABLES
 from sensegraph.cypher.store import Session, Store
 from sensegraph.errors import SensegraphError
-from sensegraph.tagger import Tagger
+from sensegraph.lexicon import Lexicon
 from sensegraph.tags import Tag
-from sensegraph.text.windows import sentence_spans
+from sensegraph.text.parts import Part
 
 _MENTIONS_PER_WRITE = 100_000
 _SECONDS_PER_SAVE = 120  # the embedded store copies its file for each save
@@ -32,13 +32,35 @@ class IndexReport:
     mentions: int = 0
 
 
-@dataclass
 class _Rows:
-    tables: dict[str, list[tuple]] = field(
-        default_factory=lambda: {
+    """Rows that wait to be written. A document becomes current with its last part."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._ids = dict(zip(lexicon.names, lexicon.synset_ids, strict=True))
+        self.tables: dict[str, list[tuple]] = {
             name: [] for name in ("Document", "Sentence", "IN_DOCUMENT", "MENTIONS")
         }
-    )
+        self._version = ""
+        self._finished: dict[str, str] = {}
+
+    def add(self, part: Part, tags: list[Tag], digest: str) -> None:
+        tables, ids = self.tables, self._ids
+        if not self._version:
+            self._version = uuid.uuid4().hex
+            tables["Document"].append((self._version, part.note, digest, False))
+        sentences = {tag.sentence: f"{self._version}-{tag.sentence}" for tag in tags}
+        for number, start, words in part.sentences():
+            if id_ := sentences.get(number):
+                text = "".join(words)
+                bare = text.lstrip()
+                tables["Sentence"].append((id_, _storable(bare), start + len(text) - len(bare)))
+                tables["IN_DOCUMENT"].append((id_, self._version))
+        tables["MENTIONS"] += [
+            (sentences[t.sentence], ids[t.synset], t.sense_key, t.start, len(t.text), t.probability)
+            for t in tags
+        ]
+        if part.last:
+            self._finished[part.note], self._version = self._version, ""
 
     def write(self, session: Session) -> None:
         for name, rows in self.tables.items():
@@ -47,74 +69,56 @@ class _Rows:
                 session.insert(
                     table, pd.DataFrame(rows, columns=table.columns).assign(**{STAMP: 1})
                 )
-        if documents := self.tables["Document"]:
-            ids, names = ([row[column] for row in documents] for column in (0, 1))
-            session.change(session.statement("publish_documents"), ids=ids, names=names)
-        for rows in self.tables.values():
-            rows.clear()
+                rows.clear()
+        if self._finished:
+            _publish(session, list(self._finished), list(self._finished.values()))
+            self._finished.clear()
 
 
-def index(tagger: Tagger, documents: Iterable[tuple[str, str]], force: bool) -> IndexReport:
-    store, report, lexicon = tagger.core.graph.store, IndexReport(), tagger.core.lexicon
+def _storable(text: str) -> str:
+    """A database cannot hold a lone surrogate. One character takes its place."""
+    return text.encode(errors="replace").decode()
+
+
+def index(
+    store: Store,
+    lexicon: Lexicon,
+    tag: Callable[[Iterable[tuple[str, str]]], Iterator[tuple[Part, list[Tag]]]],
+    documents: Iterable[tuple[str, str]],
+    force: bool,
+) -> IndexReport:
+    report, rows = IndexReport(), _Rows(lexicon)
     with store.reading() as session:
         held = _digests(session)
-
+    digests: dict[str, str] = {}
     failures: list[Exception] = []
 
-    def changed() -> Iterator[tuple[str, str, str]]:
-        seen = set()
+    def changed() -> Iterator[tuple[str, str]]:
         try:
             for name, text in documents:
-                digest = hashlib.sha256(text.encode()).hexdigest()
-                if name not in seen and (force or held.get(name) != digest):
-                    yield name, digest, text
-                elif name not in seen:
-                    report.unchanged += 1
-                seen.add(name)
+                if name not in digests:
+                    digests[name] = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+                    if force or held.get(name) != digests[name]:
+                        yield name, text
+                    else:
+                        report.unchanged += 1
         except (SensegraphError, OSError) as error:
             failures.append(error)  # raised once the documents before it are saved
 
-    ours, theirs = tee(changed())
-    tagged = zip(tagger.pipe(text for _, _, text in theirs), ours, strict=True)
-    ids = dict(zip(lexicon.names, lexicon.synset_ids, strict=True))
-    rows = _Rows()
-
-    def add(name: str, digest: str, text: str, tags: list[Tag]) -> None:
-        version, tables = uuid.uuid4().hex, rows.tables
-        tables["Document"].append((version, name, digest, False))
-        spans = sentence_spans(text, tagger.core.model.vocabulary)
-        sentences = {
-            number: f"{version}-{number}" for number in dict.fromkeys(tag.sentence for tag in tags)
-        }
-        tables["Sentence"] += [
-            (id_, text[slice(*spans[n])], spans[n][0]) for n, id_ in sentences.items()
-        ]
-        tables["IN_DOCUMENT"] += [(id_, version) for id_ in sentences.values()]
-        tables["MENTIONS"] += [
-            (
-                sentences[tag.sentence],
-                ids[tag.synset],
-                tag.sense_key,
-                tag.start,
-                len(tag.text),
-                tag.probability,
-            )
-            for tag in tags
-        ]
-        report.indexed += 1
-        report.mentions += len(tags)
-
+    tagged = tag(changed())
     with progress.bar("Indexing", None, "mentions") as bar:
         while first := next(tagged, None):
             with store.writing() as session:
                 session.finished()
                 deadline = time.monotonic() + _SECONDS_PER_SAVE
-                for tags, document in chain([first], tagged):
-                    add(*document, tags)
+                for part, tags in chain([first], tagged):
+                    rows.add(part, tags, digests[part.note])
+                    report.indexed += part.last
+                    report.mentions += len(tags)
                     bar.update(len(tags))
                     if len(rows.tables["MENTIONS"]) >= _MENTIONS_PER_WRITE:
                         rows.write(session)
-                    if time.monotonic() > deadline:
+                    if part.last and time.monotonic() > deadline:
                         break
                 rows.write(session)
                 _clear_old_versions(session)
@@ -123,12 +127,16 @@ def index(tagger: Tagger, documents: Iterable[tuple[str, str]], force: bool) -> 
     return report
 
 
+def _publish(session: Session, names: list[str], ids: list[str]) -> None:
+    session.change(session.statement("publish_documents"), names=names, ids=ids)
+
+
 def remove(store: Store, names: list[str]) -> None:
     with store.writing() as session:
         session.finished()
         if missing := sorted(set(names) - set(_digests(session))):
             raise SensegraphError(f"{missing[0]} is not in the index. Nothing was removed.")
-        session.change(session.statement("publish_documents"), ids=[""], names=names)
+        _publish(session, names, [""] * len(names))
         _clear_old_versions(session)
 
 

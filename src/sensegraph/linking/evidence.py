@@ -13,7 +13,7 @@ from sensegraph.errors import SensegraphError
 from sensegraph.knowledge import Knowledge
 from sensegraph.linking import ngd
 from sensegraph.linking.ends import Ends, find_ends
-from sensegraph.loaders.files import files_below, read_text
+from sensegraph.loaders.files import files_below, read_lines
 from sensegraph.text.morphology import Morphology
 
 
@@ -62,21 +62,24 @@ class Evidence:
         """For each end, the words of the concept at the other end."""
         return self.concept_words[self.ends.concept[self.ends.other(ends)]]
 
-    def closeness(self, corpus: str | None = None) -> sparse.csr_array:
-        """NGD's counts: over the user's corpus, or else over each synset and each assertion."""
-        if corpus:
-            return ngd.closeness(self._terms.matrices(_documents(Path(corpus))))
+    def closeness(self, words: np.ndarray, corpus: str | None) -> sparse.csr_array:
+        """NGD's counts are over the user's corpus, or else over each synset and each assertion."""
+        given = self._terms.matrices(_documents(Path(corpus))) if corpus else None
+        return ngd.closeness(given or self._own_corpus, words)
+
+    @cached_property
+    def _own_corpus(self) -> list[sparse.csr_array]:
         synsets = self.gloss_words + self.example_words + self.knowledge.lemma_matrix()
         starts = np.flatnonzero(self.background)
         assertions = self.other_words(starts) + self.other_words(self.ends.other(starts))
-        return ngd.closeness([ngd.binary(synsets), ngd.binary(assertions)])
+        return [ngd.binary(synsets), ngd.binary(assertions)]
 
 
 def _documents(path: Path) -> Iterator[str]:
     """Each line of each file is a document."""
     empty = True
     for file in files_below(path):
-        for line in read_text(file).splitlines():
+        for line in read_lines(file):
             if line.strip():
                 empty = False
                 yield line

@@ -14,6 +14,7 @@ from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
 from sensegraph.options import LinkOptions
+from sensegraph.workers import THREADS, Workers
 
 # The paper's six resources would take as long as all the other features together.
 _SHORT_PROFILE = LinkOptions(resources=("gloss", "synonymy", "hypernymy"), top_n=3)
@@ -33,10 +34,10 @@ class Candidates:
 
 
 def synset_vectors(
-    knowledge: Knowledge, encoder: Encoder, weights: Weights
+    knowledge: Knowledge, encoder: Encoder, weights: Weights, workers: Workers = THREADS
 ) -> tuple[np.ndarray, np.ndarray]:
     """The vector of each synset's gloss, and the mean of its WordNet neighbours'."""
-    glosses = centred(embed_glosses(encoder, knowledge.lexicon), weights["centre"])
+    glosses = centred(embed_glosses(encoder, knowledge.lexicon, workers), weights["centre"])
     near = row_means(binary(knowledge.adjacency(knowledge.pointers.ends)))
     return glosses, unit(near @ glosses + 0.1 * glosses)
 
@@ -51,22 +52,27 @@ class Features:
     """Vectors come from the frozen encoder, one for each concept and none for an assertion."""
 
     def __init__(
-        self, evidence: Evidence, wanted: np.ndarray, encoder: Encoder, weights: Weights
+        self,
+        evidence: Evidence,
+        wanted: np.ndarray,
+        encoder: Encoder,
+        weights: Weights,
+        workers: Workers = THREADS,
     ) -> None:
         self._evidence, self._ends, self._weights = evidence, evidence.ends, weights
         self._lexicon = evidence.knowledge.lexicon
         self._term_synsets = self._lexicon.synsets[self._ends.term_senses]
-        self._encode(encoder, wanted)
+        self._encode(encoder, wanted, workers)
         self._static = self._static_features()
         self._overlaps = self._overlap_flags()
         glosses_per_word = evidence.gloss_words.sum(axis=0)
         self._rarity = np.log(len(self._lexicon.glosses) / (1 + glosses_per_word)).clip(0)
-        self._profile(wanted)
+        self._profile(wanted, workers)
 
-    def _encode(self, encoder: Encoder, wanted: np.ndarray) -> None:
+    def _encode(self, encoder: Encoder, wanted: np.ndarray, workers: Workers) -> None:
         evidence, ends, lexicon, weights = self._evidence, self._ends, self._lexicon, self._weights
         synsets, self._gloss_row = np.unique(self._term_synsets, return_inverse=True)
-        tables = synset_vectors(evidence.knowledge, encoder, weights)
+        tables = synset_vectors(evidence.knowledge, encoder, weights, workers)
         self._glosses, self._neighbours = (table[synsets] for table in tables)
         both = np.hstack([self._glosses, self._neighbours])
         self._placed = tower(weights, "sense", both, lexicon.lexnames[synsets])
@@ -74,7 +80,7 @@ class Features:
 
         self._encoded = np.union1d(ends.concept[wanted], ends.concept[ends.other(wanted)])
         self._concepts = embed(
-            encoder, [ends.concepts[c] for c in self._encoded], "Encoding concepts"
+            encoder, [ends.concepts[c] for c in self._encoded], "Encoding concepts", workers
         )
 
         shape = (len(ends.term_sizes), len(synsets))
@@ -131,11 +137,13 @@ class Features:
         flags.sum_duplicates()  # sorts each row, so that a look-up is a binary search
         return flags
 
-    def _profile(self, wanted: np.ndarray) -> None:
+    def _profile(self, wanted: np.ndarray, workers: Workers) -> None:
         evidence, ends = self._evidence, self._ends
         self._profile_start = np.zeros(len(ends.term), np.int64)
         self._profile_start[wanted] = ragged.offsets(ends.sizes(wanted))
-        self._distances = profiles.distances(evidence, wanted, _SHORT_PROFILE).astype(np.float32)
+        self._distances = profiles.distances(evidence, wanted, _SHORT_PROFILE, workers).astype(
+            np.float32
+        )
 
     def of(self, chosen: np.ndarray) -> Candidates:
         """`chosen` are wanted ends that have equally many candidates."""

@@ -1,6 +1,7 @@
 """The learned linker: a softmax over each candidate's features. See training/linker_model.py."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,10 @@ from threadpoolctl import threadpool_limits
 
 from sensegraph import progress
 from sensegraph.encoder.runtime import Encoder
+from sensegraph.linking.ends import Ends
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.features import Features, Weights
-from sensegraph.threads import in_threads
+from sensegraph.workers import THREADS, Workers
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "linker.safetensors"
 _CANDIDATES_PER_STEP = 4096
@@ -34,37 +36,45 @@ def confidence_facts(share: np.ndarray, features: np.ndarray, about_end: np.ndar
     return np.column_stack([logit(share.clip(0.01, 0.99)), features, about_end])
 
 
-def choose(evidence: Evidence, wanted: np.ndarray, cache: Path) -> tuple[np.ndarray, np.ndarray]:
+def choose(
+    evidence: Evidence, wanted: np.ndarray, cache: Path, workers: Workers
+) -> tuple[np.ndarray, np.ndarray]:
     """Each wanted end's best sense, and the probability that it is right."""
     weights = {name: value.astype(np.float32) for name, value in load_file(WEIGHTS).items()}
-    return decide(evidence, wanted, Features(evidence, wanted, Encoder(cache), weights), weights)
+    features = Features(evidence, wanted, Encoder(cache), weights, workers)
+    return decide(evidence, wanted, features, weights, workers)
 
 
 def decide(
-    evidence: Evidence, wanted: np.ndarray, features: Features, weights: Weights
+    evidence: Evidence,
+    wanted: np.ndarray,
+    features: Features,
+    weights: Weights,
+    workers: Workers = THREADS,
 ) -> tuple[np.ndarray, np.ndarray]:
-    lexicon = evidence.knowledge.lexicon
     senses, confidence = np.empty(len(wanted), np.int64), np.empty(len(wanted))
-
-    def fill(places: np.ndarray) -> int:
-        candidates, roles = features.of(wanted[places]), evidence.ends.role[wanted[places]]
-        lexnames = lexicon.lexnames[lexicon.synsets[candidates.senses]]
-        scores = (
-            candidates.features @ weights["features"]
-            + weights["role.lexname"][roles[:, None], lexnames]
-        )
-        probabilities = softmax(scores, axis=1)
-        best = np.arange(len(places)), probabilities.argmax(axis=1)
-        facts = confidence_facts(
-            probabilities[best], candidates.features[best], candidates.about_end
-        )
-        senses[places] = candidates.senses[best]
-        confidence[places] = expit(
-            facts @ weights["confidence"] + weights["confidence.role"][roles]
-        )
-        return len(places)
-
+    steps = list(groups(evidence, wanted))
     with threadpool_limits(1), progress.bar("Linking", len(wanted), "ends") as bar:
-        for count in in_threads(fill, groups(evidence, wanted)):
-            bar.update(count)
+        work = partial(_decide, evidence.ends, features, weights)
+        decided = workers.map(work, (wanted[places] for places in steps))
+        for results, places in zip(decided, steps, strict=True):
+            senses[places], confidence[places] = results
+            bar.update(len(places))
     return senses, confidence
+
+
+def _decide(
+    ends: Ends, features: Features, weights: Weights, chosen: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    candidates, roles = features.of(chosen), ends.role[chosen]
+    lexnames = ends.lexicon.lexnames[ends.lexicon.synsets[candidates.senses]]
+    scores = (
+        candidates.features @ weights["features"]
+        + weights["role.lexname"][roles[:, None], lexnames]
+    )
+    probabilities = softmax(scores, axis=1)
+    best = np.arange(len(chosen)), probabilities.argmax(axis=1)
+    facts = confidence_facts(probabilities[best], candidates.features[best], candidates.about_end)
+    return candidates.senses[best], expit(
+        facts @ weights["confidence"] + weights["confidence.role"][roles]
+    )

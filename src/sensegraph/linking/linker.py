@@ -11,6 +11,7 @@ from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
 from sensegraph.options import LinkMethod, LinkOptions
 from sensegraph.relations import WORD_FORM_RELATIONS
+from sensegraph.workers import THREADS, Workers
 
 MIN_CONFIDENCE = 0.7  # for the learned linker; the others' confidences are not calibrated
 PINNED = "pinned"
@@ -18,14 +19,20 @@ _PROFILE_SHARPNESS = 30
 _SIDES = ("start", "end")
 
 
-def link(evidence: Evidence, rows: np.ndarray, options: LinkOptions, cache: Path) -> pd.DataFrame:
+def link(
+    evidence: Evidence,
+    rows: np.ndarray,
+    options: LinkOptions,
+    cache: Path,
+    workers: Workers = THREADS,
+) -> pd.DataFrame:
     """The given rows of the assertions, with their senses and whether each is `accepted`."""
     ends, lexicon = evidence.ends, evidence.knowledge.lexicon
     table = evidence.assertions.iloc[rows].reset_index(drop=True)
     both = np.concatenate([rows, ends.other(rows)])
     senses, confidence, exact = np.full(len(both), -1), np.zeros(len(both)), ends.exact[both]
     if (known := ends.term[both] > 0).any():
-        senses[known], confidence[known] = _choose(evidence, both[known], options, cache)
+        senses[known], confidence[known] = _choose(evidence, both[known], options, cache, workers)
 
     pins = pd.concat([table["start_key"], table["end_key"]], ignore_index=True).dropna()
     pins = pins.map(lexicon.sense).dropna()
@@ -57,12 +64,12 @@ def link(evidence: Evidence, rows: np.ndarray, options: LinkOptions, cache: Path
 
 
 def _choose(
-    evidence: Evidence, wanted: np.ndarray, options: LinkOptions, cache: Path
+    evidence: Evidence, wanted: np.ndarray, options: LinkOptions, cache: Path, workers: Workers
 ) -> tuple[np.ndarray, np.ndarray]:
     if options.method == LinkMethod.LEARNED:
         from sensegraph.linking import learned
 
-        return learned.choose(evidence, wanted, cache)
+        return learned.choose(evidence, wanted, cache, workers)
     ends = evidence.ends
     places, sizes = ends.candidates(wanted), ends.sizes(wanted)
     if options.method == LinkMethod.RANDOM:
@@ -73,7 +80,7 @@ def _choose(
         return ends.term_senses[places[ragged.offsets(sizes) + draws.astype(int)]], 1 / sizes
     shares = ranking = ends.prior[places]
     if options.method == LinkMethod.PROFILE:
-        distances = profiles.distances(evidence, wanted, options)
+        distances = profiles.distances(evidence, wanted, options, workers)
         shares = ragged.softmax(-_PROFILE_SHARPNESS * distances, sizes)
         ranking = 1e-7 * ranking - distances.round(6)  # ties go to the more frequent sense
     best = ragged.argmax(ranking, sizes)

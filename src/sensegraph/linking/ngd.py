@@ -64,17 +64,19 @@ def binary(matrix: sparse.sparray) -> sparse.csr_array:
     return sparse.csr_array(matrix > 0).astype(np.float32)
 
 
-def closeness(documents: Iterable[sparse.csr_array]) -> sparse.csr_array:
-    """Words by words: 1 - NGD. NGD is capped at 1, as for words that never meet."""
-    total, together = 0, None
+def closeness(documents: Iterable[sparse.csr_array], words: np.ndarray) -> sparse.csr_array:
+    """`words` by all words: 1 - NGD. NGD is capped at 1, as for words that never meet."""
+    total, counts, together = 0, np.float32(0), None
     for part in documents:
-        total += part.shape[0]
-        together = part.T @ part if together is None else together + part.T @ part
-    pairs = sparse.coo_array(together)
-    log_counts = np.log(np.maximum(pairs.diagonal(), 1))
-    first, second = log_counts[pairs.row], log_counts[pairs.col]
+        total, counts = total + part.shape[0], counts + part.sum(axis=0)
+        met = part[:, words].T.tocsr() @ part
+        together = met if together is None else together + met
+    assert together is not None
+    log_counts = np.log(np.maximum(counts, 1))
+    first = np.repeat(log_counts[words], np.diff(together.indptr))
+    second = log_counts[together.indices]
     # The extra document keeps the divisor above 0 for a word that is in every one.
     divisor = np.float32(np.log(total + 1)) - np.minimum(first, second)
-    distance = (np.maximum(first, second) - np.log(pairs.data)) / divisor
-    pairs.data = np.maximum(1 - distance, 0)
-    return pairs.tocsr()
+    distance = (np.maximum(first, second) - np.log(together.data)) / divisor
+    together.data = np.maximum(1 - distance, 0)
+    return together

@@ -1,6 +1,8 @@
 """Chen and Liu's linker: the sense whose profile of related words is nearest the other end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import tee
 
 import numpy as np
 from scipy import sparse
@@ -11,14 +13,16 @@ from sensegraph.knowledge import Knowledge, row_means
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
 from sensegraph.options import Filter, LinkOptions
+from sensegraph.workers import THREADS, Workers
 
 _LEVELS = (1 << 20) - 1
+_WORDS_PER_TASK = 200
 
 
 def profiles(
-    knowledge: Knowledge, glosses: sparse.csr_array, resources: Iterable[str]
+    knowledge: Knowledge, glosses: sparse.csr_array, resources: Iterable[str], synsets: np.ndarray
 ) -> sparse.csr_array:
-    """Synsets by words. A resource such as `hyponymy-gloss` names the steps to take, in order."""
+    """`synsets` by words. A resource such as `hyponymy-gloss` names the steps to take, in order."""
     up = knowledge.matrix(knowledge.pointers.of(HYPERNYMS))
     steps = {
         "hypernymy": up,
@@ -26,48 +30,72 @@ def profiles(
         "meronymy": knowledge.adjacency(knowledge.pointers.of(HOLONYMS)),
     }
     lemmas = knowledge.lemma_matrix()
-    total = sparse.csr_array(lemmas.shape, dtype=np.float32)
+    chosen = sparse.eye_array(lemmas.shape[0], format="csr", dtype=np.float32)[synsets]
+    total = sparse.csr_array((len(synsets), lemmas.shape[1]), dtype=np.float32)
     for resource in resources:
-        words = glosses if resource.endswith("gloss") else lemmas
-        for step in reversed(resource.split("-")):
-            words = steps[step] @ words if step in steps else words
-        total = total + words
+        reached = chosen
+        for step in resource.split("-"):
+            reached = reached @ steps[step] if step in steps else reached
+        total = total + reached @ (glosses if resource.endswith("gloss") else lemmas)
     return binary(total)
 
 
-def distances(evidence: Evidence, wanted: np.ndarray, options: LinkOptions) -> np.ndarray:
+def distances(
+    evidence: Evidence, wanted: np.ndarray, options: LinkOptions, workers: Workers = THREADS
+) -> np.ndarray:
     """For each candidate of each wanted end, the mean NGD of its profile to the other end.
 
     A phrase has no useful count in a small corpus, so each of its words is measured alone.
     """
-    ends, closeness = evidence.ends, evidence.closeness(options.corpus)
-    table = profiles(evidence.knowledge, evidence.gloss_words, options.resources)
-    lengths = np.diff(table.indptr)
-    sizes = ends.sizes(wanted)
-    term_synsets = ends.lexicon.synsets[ends.term_senses]
-    first_rows = ragged.offsets(sizes)
+    ends, sizes = evidence.ends, evidence.ends.sizes(wanted)
+    synsets, profile_of = np.unique(ends.lexicon.synsets[ends.term_senses], return_inverse=True)
+    used = np.zeros(len(synsets), bool)
+    used[profile_of[ends.candidates(wanted)]] = True
+    table = profiles(evidence.knowledge, evidence.gloss_words, options.resources, synsets[used])
+    profile_of, first_rows = (np.cumsum(used) - 1)[profile_of], ragged.offsets(sizes)
     # An end with one candidate needs no score.
     shares = sparse.csc_array(row_means(evidence.other_words(wanted)) * (sizes > 1)[:, None])
     shares.eliminate_zeros()
-    result = np.ones(sizes.sum())
-    near = np.zeros(table.shape[1], np.float32)
-    with progress.bar("Scoring profiles", shares.nnz, "pairs") as bar:
-        for word in np.flatnonzero(np.diff(shares.indptr)).tolist():
-            column, met = (
-                slice(*shares.indptr[word : word + 2]),
-                slice(*closeness.indptr[word : word + 2]),
+    words = np.flatnonzero(np.diff(shares.indptr))
+    closeness, shares = evidence.closeness(words, options.corpus), shares[:, words]
+
+    def tasks() -> Iterator[tuple[np.ndarray, np.ndarray, tuple]]:
+        for first in range(0, len(words), _WORDS_PER_TASK):
+            cells = shares[:, first : first + _WORDS_PER_TASK].tocoo()
+            counts = sizes[cells.row]
+            asked = np.repeat(cells.col, counts), profile_of[ends.candidates(wanted[cells.row])]
+            rows = ragged.ranges(first_rows[cells.row], counts)
+            yield (
+                rows,
+                np.repeat(cells.data, counts),
+                (closeness[first : first + _WORDS_PER_TASK], *asked),
             )
-            facing = shares.indices[column]
-            rows = ragged.ranges(first_rows[facing], sizes[facing])
-            synsets = term_synsets[ends.candidates(wanted[facing])]
-            distinct, back = np.unique(synsets, return_inverse=True)
-            terms = table.indices[ragged.ranges(table.indptr[distinct], lengths[distinct])]
-            near[closeness.indices[met]] = closeness.data[met]
-            means = filtered_means(near[terms], lengths[distinct], options)
-            near[closeness.indices[met]] = 0
-            result[rows] -= means[back] * np.repeat(shares.data[column], sizes[facing])
-            bar.update(len(facing))
+
+    result, (ours, theirs) = np.ones(sizes.sum()), tee(tasks())
+    means = workers.map(partial(_means, table, options), (task for _, _, task in theirs))
+    with progress.bar("Scoring profiles", len(words), "words") as bar:
+        for found, (rows, weights, (near, _, _)) in zip(means, ours, strict=True):
+            np.subtract.at(result, rows, found * weights)
+            bar.update(near.shape[0])
     return result
+
+
+def _means(table: sparse.csr_array, options: LinkOptions, task: tuple) -> np.ndarray:
+    """For pairs of a row of `closeness`, in order, and a profile: the filtered mean closeness."""
+    closeness, words, wanted = task
+    bounds, lengths = (
+        np.searchsorted(words, np.arange(closeness.shape[0] + 1)),
+        np.diff(table.indptr),
+    )
+    near, means = np.zeros(table.shape[1], np.float32), np.empty(len(words))
+    for word in range(closeness.shape[0]):
+        pairs, met = slice(*bounds[word : word + 2]), slice(*closeness.indptr[word : word + 2])
+        distinct, back = np.unique(wanted[pairs], return_inverse=True)
+        terms = table.indices[ragged.ranges(table.indptr[distinct], lengths[distinct])]
+        near[closeness.indices[met]] = closeness.data[met]
+        means[pairs] = filtered_means(near[terms], lengths[distinct], options)[back]
+        near[closeness.indices[met]] = 0
+    return means
 
 
 def filtered_means(values: np.ndarray, lengths: np.ndarray, options: LinkOptions) -> np.ndarray:

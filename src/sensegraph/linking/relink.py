@@ -11,15 +11,16 @@ import pyarrow as pa
 from sensegraph import progress
 from sensegraph.cypher import sync
 from sensegraph.cypher.schema import STAMP, TABLES
-from sensegraph.cypher.snapshot import read_knowledge
+from sensegraph.cypher.snapshot import read_assertions, read_knowledge
 from sensegraph.cypher.store import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.linking import linker
 from sensegraph.linking.evidence import Evidence
-from sensegraph.loaders.assertions import COLUMNS, TRIPLE, among, complete, concept_text
+from sensegraph.loaders.assertions import TRIPLE, among
 from sensegraph.loading import concepts
 from sensegraph.options import LinkOptions
 from sensegraph.relations import USER
+from sensegraph.workers import THREADS, Workers
 
 _ASSERTS, _COMMONSENSE = TABLES["ASSERTS"], TABLES["COMMONSENSE"]
 
@@ -38,7 +39,11 @@ def last_options(session: Session) -> LinkOptions:
 
 
 def link_graph(
-    session: Session, options: LinkOptions, cache: Path, only: pd.DataFrame | None = None
+    session: Session,
+    options: LinkOptions,
+    cache: Path,
+    only: pd.DataFrame | None = None,
+    workers: Workers = THREADS,
 ) -> LinkReport:
     """Replace the edges of every assertion, or of those with the same triples as `only`.
 
@@ -52,7 +57,9 @@ def link_graph(
     negated = chosen & ~overruled & assertions["negated"].to_numpy()
     progress.say(f"Linking {chosen.sum():,} assertions to senses ({options.method})")
     rows = np.flatnonzero(chosen & ~overruled & ~negated)
-    linked = linker.link(read_evidence(session, assertions, len(assertions)), rows, options, cache)
+    linked = linker.link(
+        read_evidence(session, assertions, len(assertions)), rows, options, cache, workers
+    )
     edges = new = linker.commonsense_edges(linked)
     if only is not None:
         held = session.read(_COMMONSENSE, where=f"x.{STAMP} IS NOT NULL")
@@ -77,13 +84,11 @@ def link_graph(
     )
 
 
-def link_rows(
-    session: Session, rows: pd.DataFrame, options: LinkOptions, cache: Path
-) -> pd.DataFrame:
-    """Senses for assertions that are not in the graph."""
+def evidence_for(session: Session, rows: pd.DataFrame) -> tuple[Evidence, np.ndarray]:
+    """The evidence for assertions that are not in the graph, and their places in it."""
     held = read_assertions(session)
     evidence = read_evidence(session, pd.concat([held, rows], ignore_index=True), len(held))
-    return linker.link(evidence, len(held) + np.arange(len(rows)), options, cache)
+    return evidence, len(held) + np.arange(len(rows))
 
 
 def revise(session: Session, rows: pd.DataFrame, cache: Path, *, keep: bool) -> LinkReport:
@@ -105,22 +110,6 @@ def revise(session: Session, rows: pd.DataFrame, cache: Path, *, keep: bool) -> 
         sync.apply(session, [replace(change, stale=change.stale[:0])])
         session.insert(_ASSERTS, rows.assign(**{STAMP: None}))
     return link_graph(session, last_options(session), cache, rows if manifest.linked else None)
-
-
-def read_assertions(session: Session) -> pd.DataFrame:
-    """In the same order in every store. Edges that a user wrote in Cypher get defaults."""
-    table = session.read(_ASSERTS).dropna(subset=TRIPLE)
-    table = table.assign(
-        weight=table["weight"].astype(float).fillna(1.0),
-        negated=table["negated"].astype("boolean").fillna(False).astype(bool),
-        source=table["source"].fillna(USER),
-    )
-    if (bare := table["id"].isna()).any():
-        tidy = table[bare].assign(
-            **{end: concept_text(table[end][bare]) for end in ("start", "end")}
-        )
-        table.loc[bare, "id"] = complete(tidy)["id"]
-    return table[COLUMNS].drop_duplicates("id").sort_values("id", ignore_index=True)
 
 
 def read_evidence(session: Session, assertions: pd.DataFrame, held: int) -> Evidence:

@@ -1,7 +1,5 @@
 """The table of assertions, and reading users' own from CSV or TSV."""
 
-import csv
-import io
 import math
 from hashlib import blake2b
 from pathlib import Path
@@ -12,13 +10,13 @@ import pandas as pd
 from sensegraph.cypher.schema import TABLES
 from sensegraph.errors import SensegraphError
 from sensegraph.lexicon import Lexicon
-from sensegraph.loaders.files import read_text
+from sensegraph.loaders.files import read_lines
+from sensegraph.loaders.tables import read_table
 from sensegraph.relations import USER, canonical_relation
 
 COLUMNS = TABLES["ASSERTS"].columns
 TRIPLE = ["relation", "start", "end"]
 _OPTIONAL = ["weight", "start_key", "end_key"]
-_HEADER_WITHIN = 20
 
 
 def concept_text(texts: pd.Series) -> pd.Series:
@@ -111,67 +109,15 @@ def user_rows(source: str | Path | pd.DataFrame, *, optional: bool) -> tuple[pd.
 
 
 def _read_rows(path: Path, optional: bool) -> pd.DataFrame:
-    lines = list(io.StringIO(read_text(path), newline=""))
-    above, delimiter, header = _find_header(path, lines)
-    wanted = [name for name in TRIPLE + _OPTIONAL * optional if name in header]
-    if twice := [name for name in wanted if header.count(name) > 1]:
-        raise SensegraphError(f"{path}, line {above + 1}: two columns are named {twice[0]}.")
     rows = {}
-    for line, cells in _records(path, lines, above + 1, delimiter):
-        if not any(cells) or _column_names(cells) == header:
-            continue
-        if any(cells[len(header) :]):
-            raise SensegraphError(
-                f"{path}, line {line}: more cells than the header has. "
-                f"Put quotes around a cell that holds {delimiter!r}."
-            )
-        named = dict(zip(header, cells, strict=False))
-        row: dict = {name: named.get(name) or None for name in wanted}
+    for line, cells in read_table(read_lines(path), str(path), TRIPLE, _OPTIONAL * optional):
+        row: dict = {name: cell.strip() or None for name, cell in cells.items()}
         if empty := [name for name in TRIPLE if not row[name]]:
             raise SensegraphError(f"{path}, line {line}: the cell for {empty[0]} is empty.")
         if row.get("weight"):
             row["weight"] = _weight(row["weight"], f"{path}, line {line}")
         rows[line] = row
-    return pd.DataFrame(list(rows.values()), index=list(rows), columns=wanted)
-
-
-def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    for above, line in enumerate(lines[:_HEADER_WITHIN]):
-        for delimiter in "\t,;|":
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
-            if set(TRIPLE) <= set(header := _column_names(cells)):
-                return above, delimiter, header
-    raise SensegraphError(
-        f"{path} has no header with the columns relation, start and end. "
-        "Add one, separated by commas or tabs."
-    )
-
-
-def _column_names(cells: list[str]) -> list[str]:
-    return [cell.strip().lower().replace(" ", "_") for cell in cells]
-
-
-def _records(path: Path, lines: list[str], skip: int, delimiter: str) -> list[tuple[int, list]]:
-    if delimiter == "\t":
-        # TSV has no quoting, though spreadsheets add it: a lone quote must not swallow rows.
-        return [
-            (number, [_unquoted(cell.strip()) for cell in line.split("\t")])
-            for number, line in enumerate(lines[skip:], skip + 1)
-        ]
-    reader = csv.reader(lines[skip:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    records, line = [], skip + 1
-    try:
-        for cells in reader:
-            records.append((line, [cell.strip() for cell in cells]))
-            line = skip + reader.line_num + 1
-    except csv.Error as error:
-        raise SensegraphError(f"{path}, line {line}: bad quoting ({error}).") from None
-    return records
-
-
-def _unquoted(cell: str) -> str:
-    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
-    return cell[1:-1].replace('""', '"') if quoted else cell
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=None if rows else TRIPLE)
 
 
 def _weight(text: str, place: str) -> float:

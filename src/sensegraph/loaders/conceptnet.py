@@ -1,22 +1,27 @@
 """ConceptNet 4's graph file and ConceptNet 5's dump, streamed into one table of assertions."""
 
-import tarfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from sensegraph import progress
+from sensegraph import limits, progress
 from sensegraph.errors import SensegraphError
+from sensegraph.loaders.archives import members
 from sensegraph.loaders.assertions import COLUMNS, complete, concept_text, split_negation
 
 _IN_DIVISI = "divisi2/data/graphs/conceptnet_en.graph.gz"
+_BLOCK = 1 << 24
+_ENGLISH = r"^[^\t]*\t[^\t]*\t/c/en/[^\t]*\t/c/en/"
+_HEADER_WITHIN = 10
+_COLUMNS = {3: ["start", "end", "info"], 5: ["uri", "relation", "start", "end", "info"]}
 _NUMBER = r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
 
 
@@ -34,22 +39,24 @@ def no_conceptnet() -> ConceptNet:
 def read_conceptnet(path: Path) -> ConceptNet:
     """The English assertions in a file of either format, plain or gzipped, or in Divisi2."""
     dropped: Counter[str] = Counter()
-    tables, read = [], 0
+    tables, read, names = [], 0, list[str]()
     with progress.bar("Reading ConceptNet", None, "rows") as bar:
-        for batch in _batches(path):
-            # Both formats end each row with a dictionary, so a cut-off row shows.
-            whole = pc.ends_with(pc.utf8_rtrim_whitespace(batch.columns[-1]), "}")
-            if (bad := pc.index(whole, False).as_py()) >= 0:
-                _refuse(path, f"row {read + bad + 1:,} is cut short")
-            if batch.num_columns == 3:
-                table = _version_4(batch.to_pandas())
+        for lines, numbers in _rows(path):
+            names = names or _COLUMNS[3 if lines[0].as_py().count("\t") < 3 else 5]
+            read += len(lines)
+            bar.update(len(lines))
+            if "uri" in names:
+                english = np.asarray(pc.match_substring_regex(lines, _ENGLISH))
+                dropped["not English at both ends"] += int((~english).sum())
+                table = _version_5(
+                    _split(path, lines.filter(english), numbers[english], names), dropped
+                )
             else:
-                table = _version_5(batch, dropped)
+                table = _version_4(_split(path, lines, numbers, names))
             if len(unread := table.index[table["relation"].isna()]):
-                _refuse(path, f"a row near {read + unread[0] + 1:,} names no relation")
+                _refuse(path, f"line {unread[0]:,} names no relation")
             tables.append(table)
-            read += batch.num_rows
-            bar.update(batch.num_rows)
+            limits.check(sum(map(len, tables)), limits.ASSERTIONS, str(path), "English rows")
     if not read:
         _refuse(path, "it has no rows")
     table = pd.concat(tables, ignore_index=True)
@@ -67,39 +74,50 @@ def _open(path: Path) -> pa.NativeFile:
         gzipped = file.read(2) == b"\x1f\x8b"
     if not path.name.endswith(".tar.gz"):
         return pa.input_stream(path, compression="gzip" if gzipped else None)
-    with tarfile.open(path, "r|*") as tar:
-        for member in tar:
-            if member.name.endswith(_IN_DIVISI) and (content := tar.extractfile(member)):
-                return pa.input_stream(pa.py_buffer(content.read()), compression="gzip")
+    for _, data in members(path, lambda name: name.match(_IN_DIVISI)):
+        return pa.input_stream(pa.py_buffer(data), compression="gzip")
     _refuse(path, f"the archive has no {_IN_DIVISI}")
 
 
-def _batches(path: Path) -> Iterator[pa.RecordBatch]:
-    path.stat()  # a missing file is not a format error
+def _rows(path: Path) -> Iterator[tuple[pa.Array, np.ndarray]]:
+    """Blocks of the lines that are not blank, with their numbers."""
+    limit, before = max(limits.UNPACKED, limits.PACKING_RATIO * path.stat().st_size), 0
     try:
         with _open(path) as stream:
-            lines = stream.read(1 << 16).split(b"\n")
+            top = stream.read(1 << 16).splitlines()[:_HEADER_WITHIN]
         # Rows end with a dictionary; a title or header above them does not.
-        above = next((at for at, line in enumerate(lines[:10]) if b"\t{" in line), None)
-        if above is None or lines[above].count(b"\t") not in (2, 4):
+        above = next((at for at, line in enumerate(top) if b"\t{" in line), None)
+        if above is None or top[above].count(b"\t") + 1 not in _COLUMNS:
             _refuse(path, "it does not start with rows of 3 or 5 tab-separated columns")
-        names = ["start", "end", "info"]
-        columns = names if lines[above].count(b"\t") == 2 else ["uri", "relation", *names]
-        yield from csv.open_csv(
+        blocks = csv.open_csv(
             _open(path),
-            csv.ReadOptions(column_names=columns, skip_rows=above, block_size=1 << 24),
-            csv.ParseOptions(
-                delimiter="\t",
-                quote_char=False,
-                invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
-            ),
-            csv.ConvertOptions(
-                include_columns=[name for name in columns if name != "uri"],
-                column_types=dict.fromkeys(columns, pa.string()),
-            ),
+            csv.ReadOptions(column_names=["line"], skip_rows=above, block_size=_BLOCK),
+            csv.ParseOptions(delimiter="\x1f", quote_char=False, ignore_empty_lines=False),
+            csv.ConvertOptions(column_types={"line": pa.string()}),
         )
-    except (OSError, pa.ArrowInvalid, tarfile.TarError, EOFError) as error:
+        for count, block in enumerate(blocks):
+            limits.check(count * _BLOCK, limit, f"What {path} unpacks to", "bytes")
+            lines, numbers = block["line"], above + before + 1 + np.arange(len(block))
+            before += len(block)
+            # Both formats end each row with a dictionary, so a cut-off row shows.
+            if not pc.all(pc.ends_with(lines, "}")).as_py():
+                lines = pc.ascii_rtrim_whitespace(lines)
+                filled = np.asarray(pc.binary_length(lines)) > 0
+                lines, numbers = lines.filter(filled), numbers[filled]
+                if (bad := pc.index(pc.ends_with(lines, "}"), False).as_py()) >= 0:
+                    _refuse(path, f"line {numbers[bad]:,} is cut short")
+            if len(lines):
+                yield lines, numbers
+    except (OSError, pa.ArrowInvalid) as error:
         _refuse(path, str(error)[:200])
+
+
+def _split(path: Path, lines: pa.Array, numbers: np.ndarray, names: list[str]) -> pd.DataFrame:
+    cells = pc.split_pattern(lines, "\t")
+    if len(odd := numbers[np.asarray(pc.list_value_length(cells)) != len(names)]):
+        _refuse(path, f"line {odd[0]:,} does not have {len(names)} columns")
+    columns = {name: pc.list_element(cells, at) for at, name in enumerate(names) if name != "uri"}
+    return pa.table(columns).to_pandas().set_axis(numbers)
 
 
 def _refuse(path: Path, cause: str) -> NoReturn:
@@ -123,11 +141,7 @@ def _version_4(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _version_5(batch: pa.RecordBatch, dropped: Counter[str]) -> pd.DataFrame:
-    english = pc.and_(*(pc.starts_with(batch[end], "/c/en/") for end in ("start", "end")))
-    rows = batch.filter(english).to_pandas()
-    dropped["not English at both ends"] += batch.num_rows - len(rows)
-
+def _version_5(rows: pd.DataFrame, dropped: Counter[str]) -> pd.DataFrame:
     rows["dataset"] = _extract(rows["info"], r'"dataset": ?"/d(?P<value>/[^"]*)"').fillna("")
     copied = rows["dataset"].str.startswith("/wordnet") | (
         rows["start"].str.contains("/[nvasr]/wn(?:/|$)")

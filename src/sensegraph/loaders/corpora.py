@@ -6,9 +6,11 @@ from pathlib import Path
 
 from lxml import etree
 
+from sensegraph import limits
 from sensegraph.contexts import join_tokens
 from sensegraph.errors import SensegraphError
-from sensegraph.loaders.files import read_text
+from sensegraph.loaders.files import read_lines
+from sensegraph.loaders.markup import parse_xml
 
 _POS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r", "s": "a"} | {pos: pos for pos in "nvar"}
 
@@ -42,11 +44,14 @@ class Corpus:
 
 
 def read_corpus(path: Path) -> Corpus:
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    try:
-        root = etree.fromstring(path.read_bytes(), parser)
-    except etree.XMLSyntaxError as error:
-        raise SensegraphError(f"{path} is not well-formed XML: {error.msg}") from None
+    with path.open("rb") as file:
+        data = file.read(limits.WHOLE_FILE + 1)
+    limits.check(len(data), limits.WHOLE_FILE, str(path), "bytes")
+    root = parse_xml(data, str(path))
+    for inner in root.xpath("(//text[ancestor::text] | //sentence[ancestor::sentence])[1]"):
+        raise SensegraphError(
+            f"{path}, line {inner.sourceline}: a <text> or <sentence> stands inside another."
+        )
     documents = [_document(path, text) for text in root.iter("text")]
     corpus = Corpus(
         documents,
@@ -101,7 +106,7 @@ def read_keys(path: Path, corpus: Corpus) -> dict[str, list[str]]:
     """Sense keys in lower case, by instance. Either corpus's layout of lines is read."""
     ids = {instance.id for instance in corpus.instances}
     keys: dict[str, list[str]] = {}
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    for number, line in enumerate(read_lines(path), 1):
         fields = line.partition("!!")[0].split()
         if not fields:
             continue

@@ -43,6 +43,50 @@ CONCEPTNET = {
         "conceptnet-assertions-5.7.0.csv.gz",
     ),
 }
+_GITHUB = "https://raw.githubusercontent.com"
+SEMCOR = Download(
+    "semcor.zip",
+    "126fa2e829ab63edd5b3fd9de45ef1d60d6880e01e25abc55b5ac7918a824655",
+    url=f"{_GITHUB}/nltk/nltk_data/gh-pages/packages/corpora/semcor.zip",
+)
+_TASK_7 = (
+    f"{_GITHUB}/alvations/pywsd/7337f11818af689b3ce0d4d46b64c99f2d9dc9b4"
+    "/pywsd/data/semeval2007_coarse_grain_wsd"
+)
+_UNIFIED = f"{_GITHUB}/HSLCY/GlossBERT/64d282d5bae75064fc1a0b35fae8b250538411ec/Evaluation_Datasets"
+
+
+def _in(folder: str, filename: str, sha256: str) -> Download:
+    return Download(filename, sha256, url=f"{folder}/{filename}")
+
+
+# The text and the gold keys of each evaluation corpus.
+CORPORA = {
+    "task7": (
+        _in(
+            _TASK_7,
+            "eng-coarse-all-words.xml",
+            "693b7cfbefc04a00545edc2ea5aaed71be0a7d3e5f7302e02dd2afa01f8977c1",
+        ),
+        _in(
+            _TASK_7,
+            "dataset21.test.key",
+            "d8c2399a07ef8160ae276b31b98663f763ad21070a719f70507568e7a0bb1493",
+        ),
+    ),
+    "all": (
+        _in(
+            f"{_UNIFIED}/ALL",
+            "ALL.data.xml",
+            "27a9da01b6d4a1e4dc7c76d15148a38eaa56cc0df371cae4416d04e541b6fe36",
+        ),
+        _in(
+            f"{_UNIFIED}/ALL",
+            "ALL.gold.key.txt",
+            "0bf2ffc38f572587c72b59ea928da676423b99b5a54bd1a83eb4848b517d3170",
+        ),
+    ),
+}
 
 
 def fetch(download: Download, folder: Path) -> Path:

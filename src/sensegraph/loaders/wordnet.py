@@ -1,9 +1,7 @@
 """WordNet 3.0's database files (wndb(5WN), senseidx(5WN)) as the graph's tables."""
 
+import io
 import re
-import tarfile
-import zipfile
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
@@ -14,12 +12,16 @@ import pandas as pd
 from sensegraph.cypher.schema import POINTERS
 from sensegraph.errors import SensegraphError
 from sensegraph.lexicon import LEXNAMES
-from sensegraph.loaders.files import decode
+from sensegraph.loaders.archives import members
+from sensegraph.loaders.files import chunks
 
 _SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _FILES = {"index.sense"} | {
     name for suffix in _SUFFIXES.values() for name in (f"data.{suffix}", f"{suffix}.exc")
 }
+FOR_NLTK = (
+    _FILES | {"lexnames", "cntlist.rev"} | {f"index.{suffix}" for suffix in _SUFFIXES.values()}
+)
 # WordNet lists most pointers from both ends. The inverse symbols (~, %, -) are left out here.
 _SYMBOLS = dict(zip("@ @i #m #p #s * > ;c ;r ;u < \\ ^ ! & $ + =".split(), POINTERS, strict=True))  # noqa: SIM905
 _SYMMETRIC = {"!", "&", "$", "+", "="}
@@ -30,7 +32,7 @@ _Parsed = TypeVar("_Parsed")
 
 def read_wordnet(path: Path) -> dict[str, pd.DataFrame]:
     """Tables by name, from a folder, zip file or tar file that holds the database files."""
-    texts = _database_files(path)
+    texts = database_files(path)
     synsets, forms, pointers = [], {}, set()
     for suffix in _SUFFIXES.values():
         for synset, own_forms, own_pointers in _lines(path, texts, f"data.{suffix}", _synset):
@@ -66,15 +68,11 @@ def read_wordnet(path: Path) -> dict[str, pd.DataFrame]:
     }
 
 
-def _database_files(path: Path) -> dict[str, str]:
+def database_files(path: Path) -> dict[str, str]:
+    """The text of each of WordNet 3.0's files, by name."""
     folders: dict[PurePosixPath, dict[str, bytes]] = defaultdict(dict)
-    try:
-        for name, data in _members(path):
-            folders[name.parent][name.name] = data
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError):
-        raise SensegraphError(
-            f"{path} is not a folder, or a whole zip or tar file, of WordNet's database files."
-        ) from None
+    for name, data in members(path, lambda name: name.name in FOR_NLTK):
+        folders[name.parent][name.name] = data
     versions = {_version(files): files for files in folders.values() if "data.noun" in files}
     if not versions:
         raise SensegraphError(f"{path} holds no WordNet: there is no data.noun in it.")
@@ -85,25 +83,10 @@ def _database_files(path: Path) -> dict[str, str]:
         )
     if missing := _FILES - set(versions["3.0"]):
         raise SensegraphError(f"The WordNet in {path} lacks {', '.join(sorted(missing))}.")
-    return {name: decode(data, f"{path}: {name}") for name, data in versions["3.0"].items()}
-
-
-def _members(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
-    if path.is_dir():
-        for file in sorted(path.rglob("*")):
-            if file.name in _FILES:
-                yield PurePosixPath(file.as_posix()), file.read_bytes()
-    elif zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            for name in map(PurePosixPath, archive.namelist()):
-                if name.name in _FILES:
-                    yield name, archive.read(str(name))
-    else:
-        with tarfile.open(path, "r|*") as tar:
-            for member in tar:
-                name = PurePosixPath(member.name)
-                if name.name in _FILES and (content := tar.extractfile(member)):
-                    yield name, content.read()
+    return {
+        name: "".join(chunks(io.BytesIO(data), f"{path}: {name}"))
+        for name, data in versions["3.0"].items()
+    }
 
 
 def _version(files: dict[str, bytes]) -> str:

@@ -83,6 +83,9 @@ class Morphology:
         self.form = lru_cache(_CACHED)(self._form)
         self._multiwords = lru_cache(_CACHED)(self._find_multiwords)
 
+    def __reduce__(self) -> tuple:
+        return Morphology, (self._lexicon,)
+
     def _form(self, text: str) -> Form:
         matches = [Match(entry, False) for entry in self._entries(self._lexicon.word(text))]
         stems = [(text, UNINFLECTED)]

@@ -1,6 +1,6 @@
 """Cutting a text into sentences, and packing those into windows that the encoder can take."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sensegraph.text.words import Vocabulary, Word, split
@@ -15,7 +15,9 @@ class Window(NamedTuple):
     size: int  # how many pieces
 
 
-def windows(text: str, vocabulary: Vocabulary, limit: int = WINDOW_PIECES) -> Iterator[Window]:
+def windows(
+    text: Iterable[str], vocabulary: Vocabulary, limit: int = WINDOW_PIECES
+) -> Iterator[Window]:
     """Runs of whole sentences. Only a sentence that is longer than a window is cut."""
     words: list[Word] = []
     sentences: list[int] = []
@@ -23,7 +25,7 @@ def windows(text: str, vocabulary: Vocabulary, limit: int = WINDOW_PIECES) -> It
     for sentence, pieces in _sentences(text, vocabulary, limit):
         if size + pieces > limit:
             yield Window(start, words, sentences, size)
-            start += sum([word.width for word in words])
+            start += sum([len(word.raw) for word in words])
             words, sentences, size = [], [], 0
         words += sentence
         sentences.append(len(sentence))
@@ -32,16 +34,9 @@ def windows(text: str, vocabulary: Vocabulary, limit: int = WINDOW_PIECES) -> It
         yield Window(start, words, sentences, size)
 
 
-def sentence_spans(text: str, vocabulary: Vocabulary) -> list[tuple[int, int]]:
-    """Where each sentence starts and ends, numbered as tags number them."""
-    spans, end = [], 0
-    for words, _ in _sentences(text, vocabulary, WINDOW_PIECES):
-        start, end = end, end + sum([word.width for word in words])
-        spans.append((end - len(text[start:end].lstrip()), end))
-    return spans
-
-
-def _sentences(text: str, vocabulary: Vocabulary, limit: int) -> Iterator[tuple[list[Word], int]]:
+def _sentences(
+    text: Iterable[str], vocabulary: Vocabulary, limit: int
+) -> Iterator[tuple[list[Word], int]]:
     words: list[Word] = []
     size, ended = 0, False
     for word in map(vocabulary.word, split(text)):

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
@@ -27,7 +27,7 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\r[^\S\r\n]*+\r|[\f\u2029]")
-_BLOCK_END = re.compile(r"(?<=\S)\s")
+_TO_LAST_GAP = re.compile(r".*\S(?=\s)", re.DOTALL)
 _BLOCK = 1 << 15
 _MAX_PIECES = 8
 _CACHED = 1 << 16
@@ -40,10 +40,10 @@ LOWER, CAPITALISED, UPPER = range(3)
 class Word(msgspec.Struct, frozen=True, gc=False):
     """A word or a mark, with the space before it and any hyphen that joins it to the next."""
 
+    raw: str
     form: Form
     pieces: bytes  # int32 ids for the encoder
     size: int  # how many pieces
-    width: int  # how many characters
     # For quick assembly into arrays, as int32: the columns of `FIELDS`, and for each reading of
     # the word alone, its entry and whether it is inflected.
     fields: bytes
@@ -56,18 +56,26 @@ class Word(msgspec.Struct, frozen=True, gc=False):
 FIELDS = ("width", "space", "hyphen", "size", "case", "function", "certain", "readings")
 
 
-def split(text: str) -> Iterator[str]:
-    """Words with the space before them. A long text is read a block at a time."""
-    return chain.from_iterable(_blocks(text))
+def split(text: Iterable[str]) -> Iterator[str]:
+    """Words with the space before them, from a text that is whole or comes in pieces."""
+    return chain.from_iterable(_blocks([text] if isinstance(text, str) else text))
 
 
-def _blocks(text: str) -> Iterator[list[str]]:
-    start, end = 0, len(text.rstrip())
-    while start < end:
-        space = _BLOCK_END.search(text, start + _BLOCK, end)
-        stop = space.start() if space else end
-        yield _WORD.findall(text, start, stop)
-        start = stop
+def _blocks(pieces: Iterable[str]) -> Iterator[list[str]]:
+    held: list[str] = []  # what may be only the start of a word
+    for piece in pieces:
+        for at in range(0, len(piece), _BLOCK):
+            block = piece[at : at + _BLOCK]
+            if held and (whole := _TO_LAST_GAP.match(block)):
+                yield _WORD.findall("".join([*held, whole[0]]))
+                held, block = [], block[whole.end() :]
+            held.append(block)
+    yield _WORD.findall("".join(held).rstrip())
+
+
+def has_hyphen(word: str) -> bool:
+    """Whether the word ends in a hyphen that joins it to the next."""
+    return len(word) > 1 and word[-1] in "-‐‑" and word[0] != "-"
 
 
 class Vocabulary:
@@ -81,7 +89,7 @@ class Vocabulary:
     def _word(self, raw: str) -> Word:
         text = raw.lstrip()
         space = len(raw) - len(text)
-        hyphen = len(text) > 1 and text[-1] in "-‐‑" and text[0] != "-"
+        hyphen = has_hyphen(text)
         bare = normal(text[: -1 if hyphen else None][:100])
         form = self.morphology.form(bare)
         if not (form.matches or form.followers) and bare.endswith(".") and len(bare) > 1:
@@ -94,10 +102,10 @@ class Vocabulary:
         certain = bool(matches) and case == LOWER and bare not in TWO_FACED_WORDS
         pieces = self._pieces(bare + "-" * hyphen)
         return Word(
+            raw=raw,
             form=form,
             pieces=array("i", pieces).tobytes(),
             size=len(pieces),
-            width=len(raw),
             fields=array(
                 "i", (len(raw), space, hyphen, len(pieces), case, function, certain, len(matches))
             ).tobytes(),

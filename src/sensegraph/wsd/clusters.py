@@ -6,7 +6,7 @@ import numpy as np
 
 from sensegraph.errors import SensegraphError
 from sensegraph.lexicon import Lexicon
-from sensegraph.loaders.files import read_text
+from sensegraph.loaders.files import read_lines
 
 # The mean cosine above which groups merge, by part of speech. See benchmarks/clusters.py.
 THRESHOLDS = (0.6, 0.6, 0.65, 0.75)
@@ -15,7 +15,7 @@ THRESHOLDS = (0.6, 0.6, 0.65, 0.75)
 def read_clusters(path: Path, lexicon: Lexicon) -> np.ndarray:
     """From a file with the keys of one cluster on each line, as task 7 has them."""
     clusters, known = np.arange(len(lexicon.keys)), False
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    for number, line in enumerate(read_lines(path), 1):
         keys = line.split()
         if not all("%" in key for key in keys):
             raise SensegraphError(

@@ -5,23 +5,28 @@ The same pass decides which words have a sense, their parts of speech, and the m
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from sensegraph import ragged
+from sensegraph.cache import Snapshot
 from sensegraph.contexts import Context
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.knowledge import Knowledge
+from sensegraph.options import GraphPart
 from sensegraph.text.batch import Batch, Readings
 from sensegraph.text.parts import Part, loads
 from sensegraph.text.words import Vocabulary
-from sensegraph.threads import in_threads
+from sensegraph.workers.threads import in_threads
+from sensegraph.wsd.model import WEIGHTS
 from sensegraph.wsd.scorer import Scorer
+from sensegraph.wsd.sense_vectors import sense_vectors
 
 
 class Targets(NamedTuple):
-    """Spans that were read as entries, in order, with the probabilities of the entries' senses."""
+    """Spans that were read as entries, in order."""
 
     part: np.ndarray
     start: np.ndarray
@@ -29,7 +34,6 @@ class Targets(NamedTuple):
     sentence: np.ndarray
     entry: np.ndarray
     certainty: np.ndarray  # that the entry is right, if the span has a sense at all
-    probabilities: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -47,11 +51,24 @@ class ContextModel:
         self.knowledge, self._lexicon = knowledge, knowledge.lexicon
         self.vocabulary = Vocabulary(self._lexicon, encoder.tokenizer)
         self.scorer = Scorer(knowledge, encoder, vectors)
+        self._ingredients = knowledge, encoder, vectors
 
-    def read(self, load: list[Part]) -> Targets:
-        """Find the words and multiwords that have a sense."""
+    def __reduce__(self) -> tuple:
+        return ContextModel, self._ingredients
+
+    @classmethod
+    def open(cls, snapshot: Snapshot, cache: Path, graph: str) -> "ContextModel":
+        knowledge = snapshot.knowledge
+        return cls(
+            knowledge.without_links() if graph == GraphPart.WORDNET else knowledge,
+            Encoder(cache, WEIGHTS),
+            sense_vectors(snapshot, cache, graph),
+        )
+
+    def read(self, load: list[Part]) -> tuple[Targets, np.ndarray]:
+        """The words and multiwords that have a sense, and their senses' probabilities."""
         if not any(part.windows for part in load):
-            return Targets(*[np.zeros(0, int)] * len(Targets._fields))
+            return Targets(*[np.zeros(0, int)] * len(Targets._fields)), np.zeros(0)
         batch, words, part, sentence = self._encode(load)
         readings = batch.readings
         logits, probabilities = self.scorer.score(batch, words, readings)
@@ -61,15 +78,15 @@ class ContextModel:
         best = best[(ragged.logsumexp(logits, lengths) > 0) | batch.certain[readings.first[best]]]
         best = best[_without_overlaps(readings.first[best], readings.last[best])]
         first, sizes = readings.first[best], self._lexicon.sizes[readings.entry]
-        return Targets(
+        targets = Targets(
             part[first],
             batch.start[first],
             batch.end[readings.last[best]],
             sentence[first],
             readings.entry[best],
             ragged.softmax(logits, lengths)[best],
-            ragged.take(probabilities, sizes, best),
         )
+        return targets, ragged.take(probabilities, sizes, best)
 
     def weigh(self, documents: Iterable[tuple[Proposals, str]]) -> Iterator[list[np.ndarray]]:
         """For each document: each proposal's logit, its sentence, and its senses' probabilities."""
@@ -99,9 +116,7 @@ class ContextModel:
             asked, starts, ends = part.note, batch.start[low:high], batch.end[low:high]
             reach = ends[-1] + batch.hyphen[high - 1]
             here = slice(
-                *np.searchsorted(
-                    asked.start, [part.windows[0].start, np.inf if part.last else reach]
-                )
+                *np.searchsorted(asked.start, [part.start, np.inf if part.last else reach])
             )
             first = np.searchsorted(ends, asked.start[here], "right").clip(max=high - low - 1)
             last = np.maximum(np.searchsorted(starts, asked.end[here]) - 1, first)

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from operator import add
 
 import numpy as np
 from scipy import sparse
 
 from sensegraph import ragged
 from sensegraph.knowledge import Knowledge
-from sensegraph.lexicon import NOUN
-from sensegraph.wsd.rings import Reach, Rings
+from sensegraph.wsd.clues import rarity, with_prior
+from sensegraph.wsd.reach import Reach, Strengths
+from sensegraph.wsd.rings import Rings
 
 
 class Published:
@@ -38,20 +38,16 @@ class Published:
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Chosen on held-out SemCor with training/tune_paths.py."""
+class Settings(Strengths):
+    """Chosen on held-out SemCor with training/tune.py."""
 
-    # How near one step brings two synsets. A link's weight is also scaled by its confidence.
     pointer: float = 0.6
     gloss: float = 0.35
     exact_link: float = 0.3
-    head_link: float = 0.1
     sibling: float = 0.3
     further_step: float = 0.01
     hub_power: float = 0.6
-    common_count: float = 30  # a word that SemCor has this often gets half a vote
     floor: float = 0.01
-    # Against the prior. The context says more about a noun than about another word.
     noun_power: float = 1.3
     other_power: float = 0.8
 
@@ -70,20 +66,7 @@ class Weighted:
     ) -> None:
         self._lexicon, self._reach = knowledge.lexicon, reach
         self._settings = settings = settings or Settings()
-        links, edges = knowledge.links, reach.edges(knowledge)
-        link_weights = links.confidence * np.where(
-            links.exact, settings.exact_link, settings.head_link
-        )
-        weights = {
-            "pointers": settings.pointer,
-            "glosses": settings.gloss,
-            "links": np.where(links.own, 1, link_weights),
-        }
-        kinds = (
-            knowledge.adjacency(ends, np.full(len(ends), weights[kind], float))
-            for kind, ends in edges.items()
-        )
-        self._strengths = reduce(add, kinds).minimum(1)
+        self._strengths = reach.weights(knowledge, settings).minimum(1)
         self._degrees = self._strengths.sum(axis=1) / settings.pointer
 
     def nearness(
@@ -125,15 +108,14 @@ class Weighted:
         return self._lexicon.prior[senses]
 
     def votes(self, counts: np.ndarray, entries: np.ndarray) -> np.ndarray:
-        return counts / (1 + self._lexicon.entry_counts[entries] / self._settings.common_count)
+        return counts * rarity(self._lexicon, entries)
 
     def scores(self, senses: np.ndarray, support: np.ndarray) -> np.ndarray:
         settings = self._settings
-        nouns = self._lexicon.entries[senses] % 4 == NOUN
-        evidence = (settings.floor + support) ** np.where(
-            nouns, settings.noun_power, settings.other_power
+        evidence = settings.floor + support
+        return with_prior(
+            self._lexicon, senses, evidence, settings.noun_power, settings.other_power
         )
-        return self._lexicon.prior[senses] * evidence
 
 
 def distances(sources: list[Rings], targets: list[Rings], reach: Reach, size: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -11,11 +12,11 @@ from sensegraph import ragged
 from sensegraph.contexts import Context
 from sensegraph.cypher.store import Store
 from sensegraph.knowledge import Knowledge
-from sensegraph.options import Engine, MethodName, MethodOptions
+from sensegraph.options import Engine, MethodOptions
+from sensegraph.wsd.clues import Block, Surroundings
 from sensegraph.wsd.path_scoring import Published, Weighted
-from sensegraph.wsd.rings import CypherExpander, Expander, MatrixExpander, Reach, Rings
-
-_TARGETS_PER_BLOCK = 500
+from sensegraph.wsd.reach import Reach
+from sensegraph.wsd.rings import CypherExpander, Expander, MatrixExpander, Rings
 
 
 class Scoring(Protocol):
@@ -37,13 +38,8 @@ class Paths:
     def __init__(self, knowledge: Knowledge, store: Store, options: MethodOptions) -> None:
         self._knowledge, self._store, self._engine = knowledge, store, options.engine
         kind = Published if options.paper else Weighted
-        self._window = kind.WINDOW if options.window is None else options.window
-        self.reach = Reach(
-            options.graph,
-            options.max_length or kind.MAX_LENGTH,
-            gm=options.method == MethodName.GM,
-            glosses=options.uses_glosses,
-        )
+        self._surroundings = Surroundings(kind.WINDOW if options.window is None else options.window)
+        self.reach = Reach.of(options, kind.MAX_LENGTH)
         self.scoring: Scoring = kind(knowledge, self.reach)
 
     @contextmanager
@@ -56,26 +52,12 @@ class Paths:
 
     def scores(self, contexts: Iterable[Context]) -> Iterator[np.ndarray]:
         with self._expander() as expander:
-            for context in contexts:
-                # The overlapping windows of a block share one query.
-                starts = range(0, len(context.entry), _TARGETS_PER_BLOCK)
-                yield np.concatenate([[], *(self._block(context, at, expander) for at in starts)])
+            # The overlapping windows of a block share one query.
+            yield from self._surroundings.scores(partial(self._block, expander), contexts, map)
 
-    def _block(self, context: Context, first: int, expander: Expander) -> np.ndarray:
-        lexicon, scoring, window = self._knowledge.lexicon, self.scoring, self._window
-        block = slice(first, first + _TARGETS_PER_BLOCK)
-        entries, sentences = context.entry[block], context.sentence[block]
-        around = slice(
-            *np.searchsorted(context.sentence, [sentences[0] - window, sentences[-1] + window + 1])
-        )
-        # A target's clues are the other lemmas in its window.
-        clues, clue_of = np.unique(context.entry[around], return_inverse=True)
-        rows, columns = np.nonzero(abs(sentences[:, None] - context.sentence[around]) <= window)
-        counts = np.bincount(
-            rows * len(clues) + clue_of[columns], minlength=len(entries) * len(clues)
-        )
-        counts = counts.reshape(len(entries), -1) * (entries[:, None] // 4 != clues // 4)
-
+    def _block(self, expander: Expander, block: Block) -> np.ndarray:
+        lexicon, scoring = self._knowledge.lexicon, self.scoring
+        entries, clues, counts = block.entries, block.clues, block.others
         sizes = lexicon.sizes[entries]
         senses, owners = lexicon.senses(entries), ragged.owners(sizes)
         if not counts[sizes > 1].any():

@@ -4,65 +4,17 @@ Paths are found where the rings around their two ends meet. The cost of that gro
 number of synsets, where a search for each pair grows with its square.
 """
 
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 from scipy import sparse
 
-from sensegraph.cypher.schema import HYPERNYMS, POINTERS
+from sensegraph.cypher.schema import HYPERNYMS
 from sensegraph.cypher.store import Session
 from sensegraph.knowledge import Knowledge
-from sensegraph.options import GraphPart
+from sensegraph.wsd.reach import Reach
 
 _REMEMBERED = 30_000_000  # synsets in rings, at 4 bytes each
-
-
-@dataclass(frozen=True)
-class Reach:
-    """The paths that count. GM takes a single step, or two to a sibling."""
-
-    graph: str
-    max_length: int
-    gm: bool
-    glosses: bool
-
-    @property
-    def pointers(self) -> tuple[str, ...]:
-        return () if self.graph == GraphPart.CONCEPTNET else HYPERNYMS if self.gm else POINTERS
-
-    @property
-    def commonsense(self) -> bool:
-        return self.graph != GraphPart.WORDNET
-
-    @property
-    def types(self) -> tuple[str, ...]:
-        return self.pointers + ("COMMONSENSE",) * self.commonsense + ("GLOSS",) * self.glosses
-
-    def edges(self, knowledge: Knowledge) -> dict[str, np.ndarray]:
-        """The ends of the edges that a path may take, by kind."""
-        edges = {"pointers": knowledge.pointers.of(self.pointers)}
-        if self.commonsense:
-            edges["links"] = knowledge.links.ends
-        if self.glosses:
-            edges["glosses"] = knowledge.pointers.glosses
-        return edges
-
-    @property
-    def siblings(self) -> bool:
-        return self.gm and self.max_length > 1 and self.graph != GraphPart.CONCEPTNET
-
-    @property
-    def longest(self) -> int:
-        return min(self.max_length, 2) if self.gm else self.max_length
-
-    @property
-    def radius(self) -> int:
-        return self.split(self.longest)[0]
-
-    def split(self, length: int) -> tuple[int, int]:
-        """The steps to take from each end to find the paths of this length."""
-        return (length, 0) if self.gm else ((length + 1) // 2, length // 2)
 
 
 # The synsets that are 0, 1, ... `radius` steps from one synset. A ring may repeat nearer ones.
@@ -106,9 +58,7 @@ class CypherExpander:
 class MatrixExpander:
     def __init__(self, knowledge: Knowledge, reach: Reach) -> None:
         self._reach = reach
-        self._steps = knowledge.adjacency(
-            np.concatenate([*reach.edges(knowledge).values()])
-        ).astype(bool)
+        self._steps = reach.steps(knowledge)
         self._up = knowledge.matrix(knowledge.pointers.of(HYPERNYMS * reach.siblings)).astype(bool)
 
     def around(self, synsets: list[int]) -> list[Rings]:

@@ -1,12 +1,12 @@
 """Work on every core. It pays because onnxruntime and NumPy release the interpreter's lock."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from sensegraph.errors import SensegraphError
+from sensegraph.workers.order import in_order
 
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
@@ -25,23 +25,5 @@ def thread_count() -> int:
 def in_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
     """`map` on every core, in order, reading only a few items ahead."""
     threads = thread_count()
-    pending: deque[Future[_Out]] = deque()
     with ThreadPoolExecutor(threads) as pool:
-        for future in _submitted(pool, work, items):
-            pending.append(future)
-            if len(pending) > 2 * threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
-
-
-def _submitted(
-    pool: ThreadPoolExecutor, work: Callable[[_In], _Out], items: Iterable[_In]
-) -> Iterator[Future[_Out]]:
-    """An error in reading the items waits its turn, so that the results before it are kept."""
-    try:
-        for item in items:
-            yield pool.submit(work, item)
-    except Exception as error:
-        failed: Future[_Out] = Future()
-        failed.set_exception(error)
-        yield failed
+        yield from in_order(lambda item: pool.submit(work, item).result, items, lambda: 2 * threads)

@@ -1,0 +1,1 @@
+"""Thin layers for the libraries that users already have."""

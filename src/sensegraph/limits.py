@@ -1,0 +1,14 @@
+"""The largest input that is taken. docs/limits.md states these for users."""
+
+from sensegraph.errors import SensegraphError
+
+LINE = 20_000_000  # characters in a line of a table, a record, or a run without a space
+WHOLE_FILE = 200_000_000  # characters in a file that has to be held whole
+UNPACKED = 500_000_000  # bytes read out of a zip or tar file
+PACKING_RATIO = 200  # of a dump that unpacks to more than UNPACKED; ConceptNet 5.7 has about 20
+ASSERTIONS = 20_000_000  # English rows in a dump; ConceptNet 5.7 has 3.4 million
+
+
+def check(size: int, limit: int, what: str, unit: str = "characters") -> None:
+    if size > limit:
+        raise SensegraphError(f"{what} is over the limit of {limit:,} {unit}.")
