@@ -38,6 +38,7 @@ def program(name):
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run only the tests on the full data")
+    parser.addoption("--kills", type=int, default=1, help="how often each writer is killed")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -1,6 +1,7 @@
-"""Dataclasses of arrays and lists in one .npz file, whose checksums show any damage."""
+"""Dataclasses of arrays, sparse matrices and lists in one .npz file, with checksums."""
 
 import zipfile
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -11,6 +12,7 @@ import numpy as np
 from sensegraph import disk
 
 _Record = TypeVar("_Record")
+_SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
 def pack(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
@@ -20,6 +22,8 @@ def pack(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
             arrays |= pack(value, f"{prefix}{name}.")
         elif isinstance(value, np.ndarray):
             arrays[prefix + name] = value
+        elif hasattr(value, "indptr"):
+            arrays |= {f"{prefix}{name}.{p}": np.asarray(getattr(value, p)) for p in _SPARSE_PARTS}
         else:
             packed = msgspec.msgpack.encode(value)
             arrays[f"{prefix}{name}.msgpack"] = np.frombuffer(packed, np.uint8)
@@ -27,7 +31,8 @@ def pack(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
 
 
 def save(path: Path, arrays: dict[str, Any]) -> None:
-    with disk.replacing(path) as scratch:
+    """The caller holds a lock on the folder."""
+    with disk.replacing(path, locked=True) as scratch:
         np.savez(scratch, **arrays)
 
 
@@ -42,6 +47,20 @@ def load(path: Path, kind: type[_Record]) -> _Record | None:
         return None
 
 
+def kept(path: Path, kind: type[_Record], build: Callable[[], _Record], most: int) -> _Record:
+    """A record that is built once. Its folder holds only the `most` that were built last."""
+    if record := load(path, kind):
+        return record
+    with disk.locked(path.with_name("lock")):
+        if not (record := load(path, kind)):  # another process may have built it meanwhile
+            record = build()
+            by_age = sorted(path.parent.glob("*.npz"), key=lambda file: -file.stat().st_mtime)
+            for file in by_age[most - 1 :]:
+                file.unlink()
+            save(path, pack(record))
+    return record
+
+
 def _unpack(file: zipfile.ZipFile, kind: Any, prefix: str) -> Any:
     def read(name: str) -> np.ndarray:
         with file.open(f"{prefix}{name}.npy") as member:
@@ -53,9 +72,11 @@ def _unpack(file: zipfile.ZipFile, kind: Any, prefix: str) -> Any:
     for name, hint in get_type_hints(kind).items():
         if is_dataclass(hint):
             values[name] = _unpack(file, hint, f"{prefix}{name}.")
+        elif hint is np.ndarray:
+            values[name] = read(name)
+        elif hasattr(hint, "tocsr"):
+            *parts, shape = (read(f"{name}.{part}") for part in _SPARSE_PARTS)
+            values[name] = hint(tuple(parts), tuple(shape))
         else:
-            plain = hint is np.ndarray
-            values[name] = (
-                read(name) if plain else msgspec.msgpack.decode(read(f"{name}.msgpack").data)
-            )
+            values[name] = msgspec.msgpack.decode(read(f"{name}.msgpack").data)
     return kind(**values)

@@ -76,11 +76,11 @@ def _rebuild(store: Store, folder: Path, fingerprint: str | None) -> Snapshot:
     packed = arrays.pack(knowledge)
     revision = disk.digest(*(array.tobytes() for array in packed.values()))
     arrays.save(folder / f"revision-{revision}.npz", packed)
-    with disk.replacing(folder / "current.json") as scratch:
+    with disk.replacing(folder / "current.json", locked=True) as scratch:
         scratch.write_bytes(
             msgspec.json.encode(_Current(fingerprint, revision, assertions, manifest))
         )
-    for file in folder.glob("revision-*"):
+    for file in folder.glob("*revision-*"):
         if revision not in file.name:
-            file.unlink()
+            file.unlink(missing_ok=True)
     return Snapshot(knowledge, manifest, revision, assertions, folder)

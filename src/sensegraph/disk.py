@@ -14,12 +14,15 @@ from sensegraph.errors import SensegraphError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` if the block succeeds."""
+def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` if the block succeeds.
+
+    Under a lock, it is always the same path, so what a killed writer left does not pile up.
+    """
     if path.exists() and not path.is_file():  # such as /dev/stdout
         yield path
         return
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    scratch = path.with_name(f".{'new' if locked else os.getpid()}.{path.name}")
     try:
         yield scratch
         scratch.replace(path)
@@ -73,7 +76,7 @@ def keep(path: Path, write: Callable[[Path], object]) -> Path:
     if not intact():
         with locked(path.with_name(f"{path.name}.lock")):
             if not intact():  # another process may have written it meanwhile
-                with replacing(path) as scratch:
+                with replacing(path, locked=True) as scratch:
                     write(scratch)
                 seal.write_text(checksum(path))
     return path

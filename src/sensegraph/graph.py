@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from sensegraph import disk
 from sensegraph.cache import Snapshot, open_snapshot
 from sensegraph.cypher.embedded import EmbeddedStore
@@ -91,15 +93,15 @@ class Graph:
 
     def link(self, assertions: str | Path | pd.DataFrame, **options: Any) -> pd.DataFrame:
         """Senses for the rows of a file or table of relation, start and end. Changes nothing."""
-        from sensegraph.linking import linker, relink
+        from sensegraph.linking import evidence, linker
         from sensegraph.loaders.assertions import TRIPLE, user_assertions, user_rows
 
         chosen = LinkOptions(**options)
         rows, _ = user_rows(assertions, optional=False)
-        self.snapshot(linked=False)
+        knowledge, cache = self.snapshot(linked=False).knowledge, self.home.cache
         with self.store.reading() as session:
-            evidence, places = relink.evidence_for(session, user_assertions(rows))
-        linked = linker.link(evidence, places, chosen, self.home.cache)
+            found = evidence.gather(session, knowledge, user_assertions(rows), cache, whole=False)
+        linked = linker.link(found, np.arange(len(rows)), chosen, cache)
         columns = [
             f"{end}_{name}"
             for name in ("key", "synset", "confidence", "exact")

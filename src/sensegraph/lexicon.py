@@ -21,7 +21,7 @@ LEXNAMES = """
     verb.change verb.cognition verb.communication verb.competition verb.consumption verb.contact
     verb.creation verb.emotion verb.motion verb.perception verb.possession verb.social
     verb.stative verb.weather adj.ppl
-""".split()  # noqa: SIM905
+""".split()
 
 
 @dataclass(frozen=True)

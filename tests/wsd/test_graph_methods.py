@@ -68,9 +68,9 @@ def test_degree_counts_the_edges_that_start_a_path_to_another_word(case):
         assert scores.tolist() == list(degrees(graphs[part], length))
 
 
-@pytest.mark.parametrize("method", ["ppr", "degree"])
-def test_on_raw_text(graph, method):
-    tagger = Tagger(graph, method=method, graph="wordnet", backoff=False)
+@pytest.mark.parametrize("options", [{"method": "ppr"}, {"method": "degree", "max_length": 1}])
+def test_on_raw_text(graph, options):
+    tagger = Tagger(graph, graph="wordnet", backoff=False, **options)
     texts = ["The bank keeps money.", "", "A bank.", "The bank of the river."]
     found = [[tag.sense_key for tag in tags if tag.text == "bank"] for tags in tagger.pipe(texts)]
     assert found == [["bank%1:14:00::"], [], [], ["bank%1:17:00::"]]

@@ -21,20 +21,13 @@ _SPACES_KEPT = 4  # at up to 500 MB each
 def open_space(
     recipe: Recipe, clusters: np.ndarray, snapshot: Snapshot, store: Store, home: Home
 ) -> Space:
-    folder = snapshot.folder / "spaces"
-    path = folder / f"{_key(recipe, clusters, snapshot)}.npz"
-    if space := arrays.load(path, Space):
-        return space
-    with disk.locked(folder / "lock"):
-        if not (space := arrays.load(path, Space)):
-            from sensegraph.blending.building import build
+    def build() -> Space:
+        from sensegraph.blending import building
 
-            space = build(recipe, clusters, snapshot, store, home)
-            by_age = sorted(folder.glob("*.npz"), key=lambda file: -file.stat().st_mtime)
-            for file in by_age[_SPACES_KEPT - 1 :]:
-                file.unlink()
-            arrays.save(path, arrays.pack(space))
-    return space
+        return building.build(recipe, clusters, snapshot, store, home)
+
+    path = snapshot.folder / "spaces" / f"{_key(recipe, clusters, snapshot)}.npz"
+    return arrays.kept(path, Space, build, _SPACES_KEPT)
 
 
 def _key(recipe: Recipe, clusters: np.ndarray, snapshot: Snapshot) -> str:

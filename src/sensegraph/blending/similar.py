@@ -1,6 +1,7 @@
 """AnalogySpace for its own sake: what is like a concept, and what probably holds of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
@@ -28,6 +29,11 @@ class Analogies:
     space: Space
     lexicon: Lexicon
     clusters: np.ndarray
+
+    @cached_property
+    def _is_sense(self) -> np.ndarray:
+        counts = map(len, (self.lexicon.words, self.lexicon.keys, self.space.phrases))
+        return np.repeat([False, True, False], list(counts))
 
     def find(self, text: str) -> int:
         """The concept for a word, phrase, sense key or synset's name."""
@@ -61,9 +67,7 @@ class Analogies:
 
     def nearest(self, concept: int, limit: int) -> dict[int, float]:
         """Senses for a sense, and words and phrases for the others, with their cosines."""
-        space, words = self.space, len(self.lexicon.words)
-        is_sense = np.zeros(len(space.known), bool)
-        is_sense[words : words + len(self.lexicon.keys)] = True
+        space, is_sense = self.space, self._is_sense
         rows = np.flatnonzero((is_sense == is_sense[concept]) & (space.known > 0))
         if (well_known := space.known[rows] >= _WELL_KNOWN).sum() > 10 * limit:
             rows = rows[well_known]
@@ -80,7 +84,10 @@ class Analogies:
 
     def predicted(self, concept: int, limit: int) -> dict[str, float]:
         space = self.space
-        rows = np.flatnonzero(space.feature_concepts != concept)
+        # A feature of a sense would only repeat that of its word.
+        rows = np.flatnonzero(
+            (space.feature_concepts != concept) & ~self._is_sense[space.feature_concepts]
+        )
         values = _cosines(space.features, rows, space.concepts.directions(concept))
         values *= space.features.lengths[rows]
         found: dict[str, float] = {}

@@ -156,6 +156,10 @@ class EmbeddedSession(Session):
     def change_in_batches(self, query: str) -> None:
         self._run(query)
 
+    @contextmanager
+    def atomic(self) -> Iterator[None]:
+        yield  # as the whole session is
+
     def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
         return [_plain(row) for row in self._execute(query, parameters).rows_as_dict()]
 

@@ -144,6 +144,7 @@ class ServerSession(Session):
 
     def __init__(self, session: neo4j.Session) -> None:
         self._session = session
+        self._waiting: list[tuple[str, dict[str, Any]]] | None = None
 
     def values(self, query: str) -> list[list[Any]]:
         return self._session.execute_read(lambda tx: tx.run(query).values())
@@ -160,7 +161,22 @@ class ServerSession(Session):
         return self._session.execute_read(read)
 
     def change(self, query: str, **parameters: Any) -> None:
-        self._session.execute_write(lambda tx: tx.run(query, parameters).consume())
+        if self._waiting is None:
+            self._commit([(query, parameters)])
+        else:
+            self._waiting.append((query, parameters))
+
+    @contextmanager
+    def atomic(self) -> Iterator[None]:
+        self._waiting = []
+        try:
+            yield
+            self._commit(self._waiting)
+        finally:
+            self._waiting = None
+
+    def _commit(self, changes: list[tuple[str, dict[str, Any]]]) -> None:
+        self._session.execute_write(lambda tx: [tx.run(*change).consume() for change in changes])
 
     def change_in_batches(self, query: str) -> None:
         self._session.run(query).consume()

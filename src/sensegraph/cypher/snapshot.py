@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sensegraph import disk
-from sensegraph.cypher.schema import POINTERS, STAMP, TABLES
+from sensegraph.cypher.schema import POINTERS, TABLES
 from sensegraph.cypher.store import Session
 from sensegraph.knowledge import Knowledge, Links, Pointers
 from sensegraph.lexicon import LEXNAMES, POS, Lexicon
@@ -61,11 +61,15 @@ def read_assertions(session: Session) -> pd.DataFrame:
     return table[COLUMNS].drop_duplicates("id").sort_values("id", ignore_index=True)
 
 
+def conceptnet_digest(session: Session) -> str:
+    query = session.statement("sum_assertions", pattern=session.pattern(TABLES["ASSERTS"]))
+    return disk.digest(repr(session.frame(query, user=USER).to_numpy(object).tolist()).encode())
+
+
 def assertions_digest(session: Session) -> str:
-    table = TABLES["ASSERTS"]
-    loaded = session.frame(session.statement("sum_assertions", pattern=session.pattern(table)))
-    own = session.read(table, where=f"x.{STAMP} IS NULL").to_csv(index=False).splitlines()
-    return disk.digest(repr((loaded.to_numpy().tolist(), sorted(own))).encode())
+    own = session.read(TABLES["ASSERTS"], where=f"coalesce(x.source, '{USER}') = '{USER}'")
+    rows = sorted(own.to_csv(index=False).splitlines())
+    return disk.digest(repr((conceptnet_digest(session), rows)).encode())
 
 
 def places(values: pd.Series, among: list[str]) -> np.ndarray:

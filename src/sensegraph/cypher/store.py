@@ -63,6 +63,10 @@ class Session(ABC):
         """Run a writing query that may touch more than one transaction can hold."""
 
     @abstractmethod
+    def atomic(self) -> AbstractContextManager[None]:
+        """The changes in the block are made together or not at all. It must not read them."""
+
+    @abstractmethod
     def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
         """Run a user's query. Nodes, edges and paths come back as plain dictionaries."""
 

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from sensegraph import arrays, disk, progress, ragged
 from sensegraph.encoder.runtime import Encoder
@@ -31,19 +32,29 @@ class _Stored(_Keys):
     vectors: np.ndarray
 
 
-def gloss_texts(lexicon: Lexicon) -> list[str]:
-    pairs = zip(lexicon.lemmas, lexicon.glosses, strict=True)
-    return [f"{', '.join(lemmas[:5])}: {gloss}" for lemmas, gloss in pairs]
+def gloss_texts(lexicon: Lexicon, synsets: np.ndarray | None = None) -> list[str]:
+    chosen = range(len(lexicon.glosses)) if synsets is None else synsets.tolist()
+    return [f"{', '.join(lexicon.lemmas[at][:5])}: {lexicon.glosses[at]}" for at in chosen]
 
 
-def embed_glosses(encoder: Encoder, lexicon: Lexicon, workers: Workers = THREADS) -> np.ndarray:
-    return embed(encoder, gloss_texts(lexicon), "Encoding glosses", workers)
+def embed_glosses(
+    encoder: Encoder,
+    lexicon: Lexicon,
+    synsets: np.ndarray | None = None,
+    workers: Workers = THREADS,
+) -> np.ndarray:
+    return embed(encoder, gloss_texts(lexicon, synsets), "Encoding glosses", workers)
+
+
+def text_pieces(tokenizer: Tokenizer, texts: list[str]) -> list[list[int]]:
+    """A long text keeps its start."""
+    encoded = (tokenizer.encode(text[: 16 * MAX_PIECES]).ids for text in texts)
+    return [ids[:-1][: MAX_PIECES - 1] + ids[-1:] for ids in encoded]
 
 
 def encode_texts(encoder: Encoder, texts: list[str]) -> np.ndarray:
-    """The mean of each text's piece vectors, in half precision. A long text keeps its start."""
-    encoded = (encoder.tokenizer.encode(text[: 16 * MAX_PIECES]).ids for text in texts)
-    ids = [ids[:-1][: MAX_PIECES - 1] + ids[-1:] for ids in encoded]
+    """The mean of each text's piece vectors, in half precision."""
+    ids = text_pieces(encoder.tokenizer, texts)
     pieces, lengths = (
         np.fromiter(chain.from_iterable(ids), np.int32),
         np.array([len(each) for each in ids]),

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sensegraph import ragged
 from sensegraph.disambiguator import Disambiguator
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import centred, embed, gloss_texts
+from sensegraph.encoder.vectors import centred, embed_glosses
 from sensegraph.explaining.results import Candidate, Influence
 from sensegraph.tags import Tag
 from sensegraph.text.batch import Batch, Readings
@@ -66,10 +66,8 @@ class WordScores:
             if name in groups
         }
         needed = np.unique(np.concatenate([synsets, *(each.indices for each in means.values())]))
-        texts = gloss_texts(lexicon)
         glosses = centred(
-            embed(base, [texts[each] for each in needed], "Encoding glosses"),
-            sense_vectors.weight("gloss.centre"),
+            embed_glosses(base, lexicon, needed), sense_vectors.weight("gloss.centre")
         )
         own = sense_vectors.own_vectors(
             glosses[np.searchsorted(needed, synsets)], lexicon.lexnames[synsets]

@@ -5,37 +5,21 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from sensegraph import ragged
 from sensegraph.lexicon import ADJECTIVE, NOUN, POS, VERB, Lexicon
+from sensegraph.linking.ngd import Terms
 from sensegraph.relations import ACTION, ANY, QUALITY, RELATIONS, THING, family
 from sensegraph.text.morphology import FUNCTION_WORDS, Form, Match, Morphology
 
 # "go golf course" is about the golf course, not about going.
 _LIGHT = frozenset(
-    [
-        "be",
-        "become",
-        "can",
-        "come",
-        "do",
-        "feel",
-        "get",
-        "give",
-        "go",
-        "have",
-        "make",
-        "may",
-        "must",
-        "put",
-        "take",
-        "use",
-        "will",
-    ]
+    "be become can come do feel get give go have make may must put take use will".split()
 )
-_VAGUE = frozenset("else one other something someone thing up down out off lot more very".split())  # noqa: SIM905
+_VAGUE = frozenset("else one other something someone thing up down out off lot more very".split())
 # The head of a noun phrase stands before these.
-_MODIFIER_STARTS = frozenset("of for in on at with that which who to from by".split())  # noqa: SIM905
+_MODIFIER_STARTS = frozenset("of for in on at with that which who to from by".split())
 _ARTICLES = frozenset(("a", "an", "the", "to"))
 # In a longer phrase, what is asserted seldom holds of the head.
 _LONGEST_PHRASE = 3
@@ -49,7 +33,7 @@ class Ends:
     A *term* is a set of candidate senses, which many ends share. Term 0 has none.
     """
 
-    lexicon: Lexicon
+    morphology: Morphology
     concepts: list[str]
     # By end. A role is a family of relations and a side: 2 * family + side.
     concept: np.ndarray
@@ -57,11 +41,24 @@ class Ends:
     term: np.ndarray
     exact: np.ndarray
     # By term, and the terms' senses end to end.
+    terms: list[tuple[int, ...]]  # their entries
     term_sizes: np.ndarray
     term_senses: np.ndarray
 
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.morphology.lexicon
+
     def other(self, ends: np.ndarray) -> np.ndarray:
         return (ends + len(self.term) // 2) % len(self.term)
+
+    def other_words(self, ends: np.ndarray) -> sparse.csr_array:
+        """For each end, the words of the concept at the other end."""
+        return self._concept_words[self.concept[self.other(ends)]]
+
+    @cached_property
+    def _concept_words(self) -> sparse.csr_array:
+        return Terms(self.morphology).matrix(self.concepts)
 
     def sizes(self, ends: np.ndarray) -> np.ndarray:
         return self.term_sizes[self.term[ends]]
@@ -81,7 +78,8 @@ class Ends:
         return weights / np.repeat(ragged.sums(weights, self.term_sizes), self.term_sizes)
 
 
-def find_ends(assertions: pd.DataFrame, morphology: Morphology, lexicon: Lexicon) -> Ends:
+def find_ends(assertions: pd.DataFrame, lexicon: Lexicon) -> Ends:
+    morphology = Morphology(lexicon)
     concept, concepts = pd.factorize(pd.concat([assertions["start"], assertions["end"]]))
     relation, relations = pd.factorize(assertions["relation"])
     families = np.array([list(RELATIONS).index(family(name)) for name in relations], int)
@@ -105,12 +103,13 @@ def find_ends(assertions: pd.DataFrame, morphology: Morphology, lexicon: Lexicon
     term_entries = np.array([entry for entries in terms for entry in entries], int)
     sizes = ragged.sums(lexicon.sizes[term_entries], np.array([len(each) for each in terms]))
     return Ends(
-        lexicon,
+        morphology,
         texts,
         concept,
         role,
         term,
         is_exact > 0,
+        list(terms),
         sizes.astype(int),
         lexicon.senses(term_entries),
     )

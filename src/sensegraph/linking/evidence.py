@@ -1,4 +1,4 @@
-"""What both linkers know beyond the assertion at hand: glosses and the rest of ConceptNet."""
+"""Assertions to link, with all that bears on them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,81 +7,76 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
+from sensegraph import arrays, disk
+from sensegraph.cypher.schema import TABLES
+from sensegraph.cypher.snapshot import conceptnet_digest, read_assertions
+from sensegraph.cypher.store import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.knowledge import Knowledge
 from sensegraph.linking import ngd
+from sensegraph.linking.background import Background, survey
 from sensegraph.linking.ends import Ends, find_ends
 from sensegraph.loaders.files import files_below, read_lines
-from sensegraph.text.morphology import Morphology
+
+_VERSION = 1
+_BACKGROUNDS_KEPT = 3
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`background` marks the `assertions` that are ConceptNet's own and positive.
-
-    Only those inform the linking of others, so a row's senses do not depend on the rows that
-    come with it.
-    """
-
     knowledge: Knowledge
-    examples: list[str]  # by synset
     assertions: pd.DataFrame
-    background: np.ndarray
-
-    @cached_property
-    def _morphology(self) -> Morphology:
-        return Morphology(self.knowledge.lexicon)
-
-    @cached_property
-    def _terms(self) -> ngd.Terms:
-        return ngd.Terms(self.knowledge.lexicon, self._morphology)
-
-    @cached_property
-    def ends(self) -> Ends:
-        return find_ends(self.assertions, self._morphology, self.knowledge.lexicon)
-
-    @cached_property
-    def background_ends(self) -> np.ndarray:
-        return np.flatnonzero(np.tile(self.background, 2))
-
-    @cached_property
-    def gloss_words(self) -> sparse.csr_array:
-        return self._terms.matrix(self.knowledge.lexicon.glosses)
-
-    @cached_property
-    def example_words(self) -> sparse.csr_array:
-        return self._terms.matrix(self.examples)
-
-    @cached_property
-    def concept_words(self) -> sparse.csr_array:
-        return self._terms.matrix(self.ends.concepts)
-
-    def other_words(self, ends: np.ndarray) -> sparse.csr_array:
-        """For each end, the words of the concept at the other end."""
-        return self.concept_words[self.ends.concept[self.ends.other(ends)]]
+    ends: Ends
+    background: Background
 
     def closeness(self, words: np.ndarray, corpus: str | None) -> sparse.csr_array:
         """NGD's counts are over the user's corpus, or else over each synset and each assertion."""
-        given = self._terms.matrices(_documents(Path(corpus))) if corpus else None
-        return ngd.closeness(given or self._own_corpus, words)
+        if corpus:
+            documents = ngd.Terms(self.ends.morphology).matrices(_documents(Path(corpus)))
+            return ngd.closeness(documents, words)
+        return ngd.closeness([self._synset_words, self.background.assertion_words], words)
 
     @cached_property
-    def _own_corpus(self) -> list[sparse.csr_array]:
-        synsets = self.gloss_words + self.example_words + self.knowledge.lemma_matrix()
-        starts = np.flatnonzero(self.background)
-        assertions = self.other_words(starts) + self.other_words(self.ends.other(starts))
-        return [ngd.binary(synsets), ngd.binary(assertions)]
+    def _synset_words(self) -> sparse.csr_array:
+        texts = self.background.gloss_words + self.background.example_words
+        return ngd.binary(texts + self.knowledge.lemma_matrix())
+
+
+def gather(
+    session: Session, knowledge: Knowledge, assertions: pd.DataFrame, cache: Path, *, whole: bool
+) -> Evidence:
+    """`whole` says that these are all the graph's assertions. The background is made once."""
+    pa.default_memory_pool().release_unused()  # Arrow's spare memory is of no use to NumPy
+    ends = find_ends(assertions, knowledge.lexicon)
+
+    def build() -> Background:
+        held = assertions if whole else read_assertions(session)
+        held_ends = ends if whole else find_ends(held, knowledge.lexicon)
+        return survey(knowledge, read_examples(session), held, held_ends)
+
+    key = f"{_VERSION} {knowledge.wordnet_digest} {conceptnet_digest(session)}"
+    path = cache / "backgrounds" / f"{disk.digest(key.encode())}.npz"
+    return Evidence(
+        knowledge, assertions, ends, arrays.kept(path, Background, build, _BACKGROUNDS_KEPT)
+    )
+
+
+def read_examples(session: Session) -> list[str]:
+    synsets = session.read(TABLES["Synset"], ["id", "examples"]).dropna(subset="id")
+    return [
+        "" if each is None else " . ".join(each) for each in synsets.sort_values("id")["examples"]
+    ]
 
 
 def _documents(path: Path) -> Iterator[str]:
     """Each line of each file is a document."""
     empty = True
     for file in files_below(path):
-        for line in read_lines(file):
-            if line.strip():
-                empty = False
-                yield line
+        for line in filter(str.strip, read_lines(file)):
+            empty = False
+            yield line
     if empty:
         raise SensegraphError(f"The corpus {path} has no text.")

@@ -34,12 +34,18 @@ class Candidates:
 
 
 def synset_vectors(
-    knowledge: Knowledge, encoder: Encoder, weights: Weights, workers: Workers = THREADS
+    knowledge: Knowledge,
+    synsets: np.ndarray,
+    encoder: Encoder,
+    weights: Weights,
+    workers: Workers = THREADS,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The vector of each synset's gloss, and the mean of its WordNet neighbours'."""
-    glosses = centred(embed_glosses(encoder, knowledge.lexicon, workers), weights["centre"])
-    near = row_means(binary(knowledge.adjacency(knowledge.pointers.ends)))
-    return glosses, unit(near @ glosses + 0.1 * glosses)
+    near = row_means(binary(knowledge.adjacency(knowledge.pointers.ends)[synsets]))
+    needed = np.union1d(synsets, near.indices)
+    glosses = centred(embed_glosses(encoder, knowledge.lexicon, needed, workers), weights["centre"])
+    own = glosses[np.searchsorted(needed, synsets)]
+    return own, unit(near[:, needed] @ glosses + 0.1 * own)
 
 
 def tower(weights: Weights, name: str, vectors: np.ndarray, kinds: np.ndarray) -> np.ndarray:
@@ -62,21 +68,21 @@ class Features:
         self._evidence, self._ends, self._weights = evidence, evidence.ends, weights
         self._lexicon = evidence.knowledge.lexicon
         self._term_synsets = self._lexicon.synsets[self._ends.term_senses]
+        # The tables below have a row for each of these.
+        self._synsets, self._row = np.unique(self._term_synsets, return_inverse=True)
         self._encode(encoder, wanted, workers)
         self._static = self._static_features()
         self._overlaps = self._overlap_flags()
-        glosses_per_word = evidence.gloss_words.sum(axis=0)
+        glosses_per_word = evidence.background.gloss_words.sum(axis=0)
         self._rarity = np.log(len(self._lexicon.glosses) / (1 + glosses_per_word)).clip(0)
         self._profile(wanted, workers)
 
     def _encode(self, encoder: Encoder, wanted: np.ndarray, workers: Workers) -> None:
         evidence, ends, lexicon, weights = self._evidence, self._ends, self._lexicon, self._weights
-        synsets, self._gloss_row = np.unique(self._term_synsets, return_inverse=True)
-        tables = synset_vectors(evidence.knowledge, encoder, weights, workers)
-        self._glosses, self._neighbours = (table[synsets] for table in tables)
-        both = np.hstack([self._glosses, self._neighbours])
-        self._placed = tower(weights, "sense", both, lexicon.lexnames[synsets])
-        del tables, both  # 700 MB, while the largest arrays are still to come
+        synsets = self._synsets
+        tables = synset_vectors(evidence.knowledge, synsets, encoder, weights, workers)
+        self._glosses, self._neighbours = tables
+        self._placed = tower(weights, "sense", np.hstack(tables), lexicon.lexnames[synsets])
 
         self._encoded = np.union1d(ends.concept[wanted], ends.concept[ends.other(wanted)])
         self._concepts = embed(
@@ -84,14 +90,16 @@ class Features:
         )
 
         shape = (len(ends.term_sizes), len(synsets))
-        places = ragged.owners(ends.term_sizes), self._gloss_row
+        places = ragged.owners(ends.term_sizes), self._row
         priors = sparse.csr_array((ends.prior.astype(np.float32), places), shape)
         self._term_vectors = unit(priors @ self._glosses)
         # A term's company is what stands at the other ends of all its assertions.
-        background = evidence.background_ends[ends.term[evidence.background_ends] > 0]
-        met = ends.term[background], ends.term[ends.other(background)]
-        company = sparse.csr_array((np.ones(len(background), np.float32), met), (shape[0],) * 2)
-        self._company = unit(company @ self._term_vectors)
+        company = evidence.background.company_of(ends)
+        met = np.unique(company.indices)
+        meanings = evidence.background.meanings[met]
+        meant = np.unique(meanings.indices)
+        glosses = centred(embed_glosses(encoder, lexicon, meant, workers), weights["centre"])
+        self._company = unit(company[:, met] @ unit(meanings[:, meant] @ glosses))
         self._company_size = np.log1p(company.sum(axis=1))
 
     def concept_vectors(self, chosen: np.ndarray) -> np.ndarray:
@@ -108,7 +116,7 @@ class Features:
             np.bincount(lexicon.synsets, lexicon.counts, minlength=size)[synsets],
             np.bincount(knowledge.pointers.ends.ravel(), minlength=size)[synsets],
             np.bincount(knowledge.pointers.of(HYPERNYMS)[:, 1], minlength=size)[synsets],
-            self._evidence.gloss_words.sum(axis=1)[synsets],
+            self._evidence.background.gloss_words.sum(axis=1)[synsets],
         ]
         names_it = [
             lexicon.names[synset].rsplit(".", 2)[0] == lexicon.keys[sense].partition("%")[0]
@@ -122,13 +130,16 @@ class Features:
     def _overlap_flags(self) -> sparse.csr_array:
         """Synsets by words, with a bit for each place near the synset where the word stands."""
         evidence, knowledge = self._evidence, self._evidence.knowledge
-        lemmas, glosses = knowledge.lemma_matrix(), evidence.gloss_words
-        near = knowledge.adjacency(knowledge.pointers.ends)
-        ancestors = up = knowledge.matrix(knowledge.pointers.of(HYPERNYMS))
-        for _ in range(_ANCESTOR_STEPS):
-            ancestors = up + up @ ancestors
-        places = [glosses, evidence.example_words, lemmas, near @ lemmas, near @ glosses]
-        places += [ancestors @ lemmas, ancestors.T @ lemmas]
+        lemmas, glosses = knowledge.lemma_matrix(), evidence.background.gloss_words
+        synsets, up = self._synsets, knowledge.matrix(knowledge.pointers.of(HYPERNYMS))
+        near = knowledge.adjacency(knowledge.pointers.ends)[synsets]
+        places = [each[synsets] for each in (glosses, evidence.background.example_words, lemmas)]
+        places += [near @ lemmas, near @ glosses]
+        for step in (up, up.T.tocsr()):
+            reached = first = step[synsets]
+            for _ in range(_ANCESTOR_STEPS):
+                reached = first + reached @ step
+            places.append(reached @ lemmas)
         flags = sum(
             binary(place).astype(np.uint8) * np.uint8(1 << bit) for bit, place in enumerate(places)
         )
@@ -161,7 +172,7 @@ class Features:
             ],
             axis=1,
         )
-        rows = self._gloss_row[places]
+        rows = self._row[places]
         columns = clues.transpose(0, 2, 1)
         expected = tower(self._weights, "end", other, ends.role[chosen])
         distances = self._distances[self._profile_start[chosen, None] + np.arange(places.shape[1])]
@@ -170,7 +181,7 @@ class Features:
             self._placed[rows] @ expected[:, :, None],
             self._glosses[rows] @ columns,
             self._neighbours[rows] @ columns,
-            self._overlap(chosen, self._term_synsets[places]),
+            self._overlap(chosen, rows),
             distances[:, :, None],
         ]
         weights = self._evidence.assertions["weight"].to_numpy()[np.minimum(chosen, others)]
@@ -183,13 +194,13 @@ class Features:
         features = np.concatenate(parts, axis=2, dtype=np.float32)
         return Candidates(ends.term_senses[places], features, np.column_stack(about_end))
 
-    def _overlap(self, chosen: np.ndarray, synsets: np.ndarray) -> np.ndarray:
+    def _overlap(self, chosen: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The rarity of the other end's words that stand in each place near each candidate."""
-        words = self._evidence.other_words(chosen).tocoo()
-        count, size = synsets.shape
+        words = self._ends.other_words(chosen).tocoo()
+        count, size = rows.shape
         if not words.nnz:
             return np.zeros((count, size, len(self._overlap_bits)))
-        flags = self._overlaps[synsets[words.row].ravel(), np.repeat(words.col, size)]
+        flags = self._overlaps[rows[words.row].ravel(), np.repeat(words.col, size)]
         bits = (flags[:, None] >> self._overlap_bits & 1).reshape(words.nnz, -1)
         sums = sparse.csr_array(
             (self._rarity[words.col], (words.row, np.arange(words.nnz))), (count, words.nnz)

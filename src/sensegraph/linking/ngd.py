@@ -8,30 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from sensegraph.lexicon import Lexicon
 from sensegraph.text.morphology import FUNCTION_WORDS, Morphology
 
-_STOP_WORDS = FUNCTION_WORDS | {
-    "be",
-    "is",
-    "are",
-    "was",
-    "were",
-    "been",
-    "have",
-    "has",
-    "do",
-    "any",
-}
+_STOP_WORDS = FUNCTION_WORDS | frozenset("be is are was were been have has do any".split())
 _DOCUMENTS_PER_STEP = 100_000
 
 
 class Terms:
     """Reads texts as sets of WordNet's words."""
 
-    def __init__(self, lexicon: Lexicon, morphology: Morphology) -> None:
-        self._lexicon, self._morphology = lexicon, morphology
-        self._words = pa.array(lexicon.words, pa.string())
+    def __init__(self, morphology: Morphology) -> None:
+        self._lexicon, self._morphology = morphology.lexicon, morphology
+        self._words = pa.array(self._lexicon.words, pa.string())
 
     def matrix(self, texts: list[str]) -> sparse.csr_array:
         """Texts by words: 1 where a text has a word, in any inflection, or a two-word lemma."""

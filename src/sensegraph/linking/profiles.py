@@ -51,10 +51,12 @@ def distances(
     synsets, profile_of = np.unique(ends.lexicon.synsets[ends.term_senses], return_inverse=True)
     used = np.zeros(len(synsets), bool)
     used[profile_of[ends.candidates(wanted)]] = True
-    table = profiles(evidence.knowledge, evidence.gloss_words, options.resources, synsets[used])
+    table = profiles(
+        evidence.knowledge, evidence.background.gloss_words, options.resources, synsets[used]
+    )
     profile_of, first_rows = (np.cumsum(used) - 1)[profile_of], ragged.offsets(sizes)
     # An end with one candidate needs no score.
-    shares = sparse.csc_array(row_means(evidence.other_words(wanted)) * (sizes > 1)[:, None])
+    shares = sparse.csc_array(row_means(ends.other_words(wanted)) * (sizes > 1)[:, None])
     shares.eliminate_zeros()
     words = np.flatnonzero(np.diff(shares.indptr))
     closeness, shares = evidence.closeness(words, options.corpus), shares[:, words]

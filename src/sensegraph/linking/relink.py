@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from sensegraph import progress
 from sensegraph.cypher import sync
@@ -15,7 +14,7 @@ from sensegraph.cypher.snapshot import read_assertions, read_knowledge
 from sensegraph.cypher.store import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.linking import linker
-from sensegraph.linking.evidence import Evidence
+from sensegraph.linking.evidence import gather
 from sensegraph.loaders.assertions import TRIPLE, among
 from sensegraph.loading import concepts
 from sensegraph.options import LinkOptions
@@ -53,13 +52,14 @@ def link_graph(
     manifest, assertions = session.loaded(), read_assertions(session)
     own = (assertions["source"] == USER).to_numpy()
     chosen = np.ones(len(assertions), bool) if only is None else among(assertions, only)
-    overruled = chosen & ~own & among(assertions, assertions[own])
+    overruled = chosen & ~own & among(assertions, assertions[own & chosen])
     negated = chosen & ~overruled & assertions["negated"].to_numpy()
     progress.say(f"Linking {chosen.sum():,} assertions to senses ({options.method})")
-    rows = np.flatnonzero(chosen & ~overruled & ~negated)
-    linked = linker.link(
-        read_evidence(session, assertions, len(assertions)), rows, options, cache, workers
+    rows = np.flatnonzero(~(overruled | negated)[chosen])
+    evidence = gather(
+        session, read_knowledge(session), assertions[chosen], cache, whole=only is None
     )
+    linked = linker.link(evidence, rows, options, cache, workers)
     edges = new = linker.commonsense_edges(linked)
     if only is not None:
         held = session.read(_COMMONSENSE, where=f"x.{STAMP} IS NOT NULL")
@@ -84,13 +84,6 @@ def link_graph(
     )
 
 
-def evidence_for(session: Session, rows: pd.DataFrame) -> tuple[Evidence, np.ndarray]:
-    """The evidence for assertions that are not in the graph, and their places in it."""
-    held = read_assertions(session)
-    evidence = read_evidence(session, pd.concat([held, rows], ignore_index=True), len(held))
-    return evidence, len(held) + np.arange(len(rows))
-
-
 def revise(session: Session, rows: pd.DataFrame, cache: Path, *, keep: bool) -> LinkReport:
     """Delete the user's assertions with these triples and, to `keep` them, store the new ones.
 
@@ -102,21 +95,13 @@ def revise(session: Session, rows: pd.DataFrame, cache: Path, *, keep: bool) -> 
         raise SensegraphError("The graph holds no such assertion of yours, so nothing was removed.")
     manifest = session.loaded()
     session.begin(manifest, "disambiguate-conceptnet")
-    if ids:
-        session.change(session.statement("forget", pattern=session.pattern(_ASSERTS)), ids=ids)
     if keep and len(rows):
         rows = rows.drop_duplicates(TRIPLE, keep="last")
         (change,) = sync.plan(session, {"Concept": concepts(rows)})
         sync.apply(session, [replace(change, stale=change.stale[:0])])
-        session.insert(_ASSERTS, rows.assign(**{STAMP: None}))
+    with session.atomic():  # a kill must not take an old pin without leaving the new one
+        if ids:
+            session.change(session.statement("forget", pattern=session.pattern(_ASSERTS)), ids=ids)
+        if keep and len(rows):
+            session.insert(_ASSERTS, rows.assign(**{STAMP: None}))
     return link_graph(session, last_options(session), cache, rows if manifest.linked else None)
-
-
-def read_evidence(session: Session, assertions: pd.DataFrame, held: int) -> Evidence:
-    synsets = (
-        session.read(TABLES["Synset"], ["id", "examples"]).dropna(subset="id").sort_values("id")
-    )
-    examples = ["" if texts is None else " . ".join(texts) for texts in synsets["examples"]]
-    pa.default_memory_pool().release_unused()  # Arrow's spare memory is of no use to NumPy
-    background = (assertions["source"] != USER) & ~assertions["negated"] & (assertions.index < held)
-    return Evidence(read_knowledge(session), examples, assertions, background.to_numpy())

@@ -38,7 +38,9 @@ def among(assertions: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
     def triples(table: pd.DataFrame) -> pd.Series:
         return table["relation"] + "\t" + table["start"] + "\t" + table["end"]
 
-    return triples(assertions).isin(triples(others)).to_numpy()
+    found = assertions["start"].isin(others["start"]).to_numpy(copy=True)
+    found[found] = triples(assertions[found]).isin(triples(others))
+    return found
 
 
 def complete(table: pd.DataFrame) -> pd.DataFrame:

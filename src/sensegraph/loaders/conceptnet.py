@@ -19,7 +19,7 @@ from sensegraph.loaders.assertions import COLUMNS, complete, concept_text, split
 
 _IN_DIVISI = "divisi2/data/graphs/conceptnet_en.graph.gz"
 _BLOCK = 1 << 24
-_ENGLISH = r"^[^\t]*\t[^\t]*\t/c/en/[^\t]*\t/c/en/"
+_ENGLISH = r"\t/c/en/[^\t]*\t/c/en/"
 _HEADER_WITHIN = 10
 _COLUMNS = {3: ["start", "end", "info"], 5: ["uri", "relation", "start", "end", "info"]}
 _NUMBER = r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"

@@ -23,7 +23,7 @@ FOR_NLTK = (
     _FILES | {"lexnames", "cntlist.rev"} | {f"index.{suffix}" for suffix in _SUFFIXES.values()}
 )
 # WordNet lists most pointers from both ends. The inverse symbols (~, %, -) are left out here.
-_SYMBOLS = dict(zip("@ @i #m #p #s * > ;c ;r ;u < \\ ^ ! & $ + =".split(), POINTERS, strict=True))  # noqa: SIM905
+_SYMBOLS = dict(zip("@ @i #m #p #s * > ;c ;r ;u < \\ ^ ! & $ + =".split(), POINTERS, strict=True))
 _SYMMETRIC = {"!", "&", "$", "+", "="}
 _KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 _FIRST_EXAMPLE = re.compile(r'(?:^|[;:,)] *| )"(?=.*")')

@@ -9,7 +9,7 @@ import pandas as pd
 from sensegraph import progress
 from sensegraph.errors import SensegraphError
 from sensegraph.graph import Graph
-from sensegraph.linking import linker, relink
+from sensegraph.linking import evidence, linker
 from sensegraph.loaders.assertions import TRIPLE, user_assertions
 from sensegraph.loaders.files import read_lines
 from sensegraph.loaders.tables import read_table
@@ -30,11 +30,15 @@ class _Labels:
         if self._table.empty:
             raise SensegraphError(f"{path} has no row with sense keys in a column named keys.")
         self._cache = graph.home.cache
+        knowledge, assertions = graph.snapshot(linked=False).knowledge, user_assertions(self._table)
         with graph.store.reading() as session:
-            self._evidence = relink.evidence_for(session, user_assertions(self._table))
+            self._evidence = evidence.gather(
+                session, knowledge, assertions, self._cache, whole=False
+            )
 
     def outcomes(self, method: str = "profile", **options: Any) -> np.ndarray:
-        linked = linker.link(*self._evidence, LinkOptions(method=method, **options), self._cache)
+        rows, chosen = np.arange(len(self._table)), LinkOptions(method=method, **options)
+        linked = linker.link(self._evidence, rows, chosen, self._cache)
         keys = linked["start_key"].where(self._table["side"] == "start", linked["end_key"])
         pairs = zip(keys, self._table["keys"], strict=True)
         return np.array([key in gold.split() for key, gold in pairs], float)

@@ -17,7 +17,7 @@ FUNCTION_WORDS = frozenset(
     themselves who whom whose which what when where why how whether and or nor but if because
     although though unless than as at by for from in into of on onto to with without upon among
     via per not no cannot shall should would could ought
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 # These have a sense in some sentences and only a grammatical job in others.
@@ -29,7 +29,7 @@ TWO_FACED_WORDS = frozenset(
     besides between beyond despite down except inside like near off out outside over past plus
     round since through throughout till under unlike up within however instead otherwise so while
     yet em etc. oh yeah yes
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 # morphy(7WN)'s rules: an ending, and what the base form has in its place.
@@ -78,19 +78,19 @@ class Form(NamedTuple):
 
 class Morphology:
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+        self.lexicon = lexicon
         self._sizes = lexicon.sizes.data  # a memoryview is faster to index one item at a time
         self.form = lru_cache(_CACHED)(self._form)
         self._multiwords = lru_cache(_CACHED)(self._find_multiwords)
 
     def __reduce__(self) -> tuple:
-        return Morphology, (self._lexicon,)
+        return Morphology, (self.lexicon,)
 
     def _form(self, text: str) -> Form:
-        matches = [Match(entry, False) for entry in self._entries(self._lexicon.word(text))]
+        matches = [Match(entry, False) for entry in self._entries(self.lexicon.word(text))]
         stems = [(text, UNINFLECTED)]
         for entry in self._bases(text):
-            stems.append((self._lexicon.words[entry // 4], entry % 4))
+            stems.append((self.lexicon.words[entry // 4], entry % 4))
             matches.append(Match(entry, True))
         spellings = frozenset(stem for stem, _ in stems)
         followers = frozenset().union(*map(self._multiwords, spellings))
@@ -100,7 +100,7 @@ class Morphology:
         return [] if word is None else [e for e in range(4 * word, 4 * word + 4) if self._sizes[e]]
 
     def _bases(self, text: str) -> list[int]:
-        bases = list(self._lexicon.irregular.get(text, ()))
+        bases = list(self.lexicon.irregular.get(text, ()))
         irregular = {entry % 4 for entry in bases}
         for pos, ending, replacement in _RULES if text.endswith(_SUFFIXES) else ():
             if not text.endswith(ending) or (pos in irregular and pos != NOUN):
@@ -108,16 +108,16 @@ class Morphology:
             if ending == "s" and text.endswith("ss"):
                 continue
             base = text.removesuffix(ending) + replacement
-            word = self._lexicon.word(base) if len(base) > 1 else None
+            word = self.lexicon.word(base) if len(base) > 1 else None
             if word is not None and self._sizes[4 * word + pos]:
                 bases.append(4 * word + pos)
-        return [entry for entry in dict.fromkeys(bases) if self._lexicon.words[entry // 4] != text]
+        return [entry for entry in dict.fromkeys(bases) if self.lexicon.words[entry // 4] != text]
 
     def _find_multiwords(self, first: str) -> dict[str, list[tuple[list[str], int]]]:
         """By second word: the parts and number of each multiword that starts with `first`."""
         if first.endswith("n't"):  # "don't know" is hardly ever the noun
             return {}
-        words = self._lexicon.words
+        words = self.lexicon.words
         found: dict[str, list[tuple[list[str], int]]] = {}
         # Spaces, apostrophes and hyphens all sort before the full stop.
         for word in range(bisect_left(words, f"{first} "), bisect_left(words, f"{first}.")):
