@@ -7,6 +7,7 @@ import os
 import sys
 from pathlib import Path
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 HOME = Path(os.environ["WSD_HOME"])
 
 

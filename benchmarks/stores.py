@@ -17,11 +17,11 @@ import numpy as np
 from common import WSD, process, seconds, test_set
 
 from sensegraph import Graph
-from sensegraph.cypher.schema import POINTERS
 from sensegraph.disambiguator import Disambiguator
 from sensegraph.evaluation.answers import answer, contexts
 from sensegraph.exporting import export
 from sensegraph.options import MethodOptions
+from sensegraph.schema import POINTERS
 
 LOCAL = Path(__file__).parents[1] / "scripts" / "neo4j-local"
 PORT = 27687

@@ -1,4 +1,6 @@
 import json
+import os
+import resource
 import subprocess
 import sys
 
@@ -58,12 +60,27 @@ def test_escape_codes_do_not_reach_the_terminal(built, wsd):
 
 def test_bad_input_gets_a_message(wsd, tmp_path):
     wsd("tag", "--file", tmp_path / "missing", fails="missing: No such file")
-    wsd("tag", stdin=b"ok\ncaf\xe9", fails="Standard input, line 2: not UTF-8")
+    wsd("tag", stdin=b"ok\ncaf\xe9", fails="<stdin>, line 2: not UTF-8")
     wsd("tag", "a", "--paper", fails="needs --method gm or extgm")
     wsd("tag", "a", "--min-probability", "2", fails="must be from 0 to 1")
     wsd("load", "--conceptnet", "5.6", fails="or 4 or 5.7 or none")
     wsd("query", "RETURN 1", fails="Run `wsd load` first")
     wsd("export", tmp_path / "out.xyz", fails="Give --format")
+
+
+def test_tagging_leaves_no_trace_of_telemetry(built, wsd, tmp_path):
+    wsd("tag", "a goose")
+    (tmp_path / "user").mkdir()
+    kept = {name: os.environ[name] for name in ("PATH", "WSD_HOME")}
+    assert "goose.n.01" in wsd("tag", "a goose", env=kept | {"HOME": str(tmp_path / "user")})
+    assert not list((tmp_path / "user").iterdir())
+
+
+def test_the_graph_opens_under_a_cap_on_address_space(built, wsd):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (16 << 30, 16 << 30))
+
+    assert wsd("query", "RETURN 1 AS n", preexec_fn=cap) == "n\n1\n"
 
 
 def test_help_imports_nothing_heavy():

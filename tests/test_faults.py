@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 import tiny
 
-from sensegraph import Graph, Tagger
+from sensegraph import Graph, Tagger, similar
 
 WSD = [sys.executable, "-m", "sensegraph"]
 TEXT = "The carpenter took the plane to the bank of the river."
@@ -144,7 +144,7 @@ def test_damage_to_any_cache_changes_no_answer(sources):
 
     def answers():
         tags = Tagger(graph, coarse=True).tag(TEXT), Tagger(graph, method="ppr").tag(TEXT)
-        return tags, graph.similar("goose"), graph.link(row).to_dict()
+        return tags, similar("goose", graph), graph.link(row).to_dict()
 
     Tagger(graph, method="ppr")
     expected = answers()

@@ -4,14 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sensegraph.analogies import similar
     from sensegraph.errors import SensegraphError
     from sensegraph.graph import Graph
     from sensegraph.tagger import Tagger, tag
     from sensegraph.tags import Alternative, Span, Tag
 
-__all__ = ["Alternative", "Graph", "SensegraphError", "Span", "Tag", "Tagger", "tag"]
+__all__ = ["Alternative", "Graph", "SensegraphError", "Span", "Tag", "Tagger", "similar", "tag"]
 
-_MODULES = {"Graph": "graph", "SensegraphError": "errors", "Tagger": "tagger", "tag": "tagger"}
+_MODULES = {
+    "Graph": "graph",
+    "SensegraphError": "errors",
+    "Tagger": "tagger",
+    "similar": "analogies",
+    "tag": "tagger",
+}
 
 
 def __getattr__(name: str) -> Any:

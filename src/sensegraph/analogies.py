@@ -1,4 +1,4 @@
-"""`Graph.similar`: AnalogySpace set up on one graph, and asked about one concept."""
+"""AnalogySpace set up on one graph, and asked about one concept."""
 
 from pathlib import Path
 from typing import Any
@@ -11,18 +11,24 @@ from sensegraph.options import MethodName, MethodOptions, within
 
 
 def similar(
-    graph: Graph, text: str, limit: int, plot: str | Path | None, options: dict[str, Any]
+    concept: str,
+    store: Graph | None = None,
+    *,
+    limit: int = 10,
+    plot: str | Path | None = None,
+    **options: Any,
 ) -> list[Similar]:
+    """The concepts nearest a word or sense, then its likeliest features. See `wsd similar`."""
     within("limit", limit, 1, 10_000)
     if plot:
         from sensegraph import charts
         from sensegraph.blending.plot import neighbourhood
 
         charts.check_chart(Path(plot))
-    core = Disambiguator(graph, MethodOptions(method=MethodName.BLEND, **options))
+    core = Disambiguator(store or Graph(), MethodOptions(method=MethodName.BLEND, **options))
     space = core.space(Recipe.for_similarity(core.options))
     analogies = Analogies(space, core.lexicon, core.groups)
-    concept = analogies.find(text)
+    number = analogies.find(concept)
     if plot:
-        charts.save_chart(neighbourhood(analogies, concept), Path(plot))
-    return analogies.similar(concept, limit)
+        charts.save_chart(neighbourhood(analogies, number), Path(plot))
+    return analogies.similar(number, limit)

@@ -68,7 +68,7 @@ def _open(folder: Path, fingerprint: str | None) -> Snapshot | None:
 
 
 def _rebuild(store: Store, folder: Path, fingerprint: str | None) -> Snapshot:
-    from sensegraph.cypher.snapshot import assertions_digest, read_knowledge
+    from sensegraph.reading import assertions_digest, read_knowledge
 
     with store.reading() as session:
         manifest, knowledge = session.loaded(), read_knowledge(session)

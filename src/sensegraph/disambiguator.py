@@ -73,8 +73,8 @@ class Disambiguator:
 
                 return PageRank(self.knowledge, options)
             case MethodName.BLEND:
+                from sensegraph.blending.method import AdHocCategory
                 from sensegraph.blending.recipe import Recipe
-                from sensegraph.wsd.blend import AdHocCategory
 
                 space = self.space(Recipe.for_tagging(options))
                 return AdHocCategory(space, self.lexicon, self.groups, options)

@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow.csv
 
 from sensegraph import disk
-from sensegraph.cypher.schema import NODE_ID, OWNER, STAMP, TABLES, Table
 from sensegraph.cypher.store import Session
 from sensegraph.options import ExportFormat, choose
 from sensegraph.relations import USER
+from sensegraph.schema import NODE_ID, OWNER, STAMP, TABLES, Table
 from sensegraph.spreadsheets import inert
 
 _LICENCES = {

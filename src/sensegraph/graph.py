@@ -14,17 +14,16 @@ import numpy as np
 from sensegraph import disk
 from sensegraph.cache import Snapshot, open_snapshot
 from sensegraph.cypher.embedded import EmbeddedStore
-from sensegraph.cypher.schema import TABLES
 from sensegraph.cypher.store import NotReadyError, Session, Store
 from sensegraph.errors import SensegraphError
 from sensegraph.home import Home
 from sensegraph.options import LinkOptions
+from sensegraph.schema import TABLES
 from sensegraph.workers import Workers
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sensegraph.blending.similar import Similar
     from sensegraph.indexing.search import Hit
     from sensegraph.linking.relink import LinkReport
     from sensegraph.loading import LoadReport
@@ -153,14 +152,6 @@ class Graph:
             for sense in search.senses_of(lexicon, word)
             for synset in [lexicon.synsets[sense]]
         ]
-
-    def similar(
-        self, concept: str, *, limit: int = 10, plot: str | Path | None = None, **options: Any
-    ) -> list[Similar]:
-        """The concepts nearest a word or sense in AnalogySpace, then its likeliest features."""
-        from sensegraph.analogies import similar
-
-        return similar(self, concept, limit, plot, options)
 
     def documents(self) -> list[str]:
         """The names of the indexed documents."""

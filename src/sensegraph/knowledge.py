@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sensegraph import disk
-from sensegraph.cypher.schema import POINTERS
 from sensegraph.lexicon import Lexicon
+from sensegraph.schema import POINTERS
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -7,12 +7,12 @@ import pandas as pd
 
 from sensegraph import progress
 from sensegraph.cypher import sync
-from sensegraph.cypher.schema import TABLES
 from sensegraph.cypher.store import Manifest, Session
 from sensegraph.errors import SensegraphError
 from sensegraph.loaders import downloads
 from sensegraph.loaders.conceptnet import no_conceptnet, read_conceptnet
 from sensegraph.loaders.wordnet import read_wordnet
+from sensegraph.schema import TABLES
 
 NO_CONCEPTNET = "none"
 

@@ -88,7 +88,7 @@ class Tagger:
 
     def dataframe(self, texts: "str | Iterable[str] | pd.Series") -> "pd.DataFrame":
         """A row for each tag. `document` is the text's number, or its label in a Series."""
-        from sensegraph.integrations.pandas import tag_table
+        from sensegraph.tag_table import tag_table
 
         return tag_table(self.pipe, texts, coarse=self.core.clusters is not None)
 

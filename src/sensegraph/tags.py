@@ -37,7 +37,7 @@ class Tag(Struct, frozen=True, gc=False, omit_defaults=True):
         """NLTK's `Synset`, from the given reader of WordNet 3.0 or else from sensegraph's copy."""
         if wordnet is None:
             with needs_extra("nltk", "to_nltk()"):
-                from sensegraph.integrations.nltk import wordnet_reader
+                from sensegraph.loaders.nltk_reader import wordnet_reader
             wordnet = wordnet_reader()
         # By key, since NLTK's versions differ in how they name satellite adjectives.
         return wordnet.lemma_from_key(self.sense_key).synset()

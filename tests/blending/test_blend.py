@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import tiny
 
-from sensegraph import Graph, SensegraphError, Tagger
+from sensegraph import Graph, SensegraphError, Tagger, similar
 from sensegraph.blending import building
 from sensegraph.blending.relations import ASSOCIATED, Relations, Triples
 from sensegraph.blending.svd import Blend
@@ -113,7 +113,7 @@ def test_the_space_predicts_what_it_was_not_told(graph, tmp_path):
     ]
     facts += ["HasA,fur,ferret", "HasA,paw,ferret", "MadeOf,metal,car", "MadeOf,metal,bus"]
     (tmp_path / "facts.csv").write_text("\n".join(["relation,end,start", *facts]))
-    found = graph.similar("Ferret", triples=tmp_path / "facts.csv", without=only(), axes=2)
+    found = similar("Ferret", graph, triples=tmp_path / "facts.csv", without=only(), axes=2)
     assert {each.text for each in found if each.kind == "concept" and each.score > 0.9} == {
         "cat",
         "dog",
@@ -123,10 +123,10 @@ def test_the_space_predicts_what_it_was_not_told(graph, tmp_path):
 
 def test_added_assertions_reach_the_space(graph, tmp_path):
     with pytest.raises(SensegraphError, match="knows nothing of 'quux'"):
-        graph.similar("quux")
+        similar("quux", graph)
     (tmp_path / "mine.csv").write_text("relation,start,end\nAtLocation,quux,river\n")
     graph.add(tmp_path / "mine.csv")
-    assert graph.similar("quux")[0].text == "zorblat"
+    assert similar("quux", graph)[0].text == "zorblat"
 
 
 def test_similar_takes_senses_and_inflections_and_draws(built, wsd, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 import tiny
 
 from sensegraph import SensegraphError
-from sensegraph.cypher.schema import TABLES
+from sensegraph.schema import TABLES
 
 
 def contents(graph):

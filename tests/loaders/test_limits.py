@@ -89,6 +89,9 @@ def test_bombs_are_refused(file, monkeypatch, tmp_path):
         read_wordnet(tmp_path / "bomb.zip")
     with pytest.raises(SensegraphError, match="unpacks to is over the limit"):
         read_conceptnet(file(gzip.compress(DUMP + b"\n" * 40_000_000)))
+    monkeypatch.setattr(limits, "DUMP_LINES", 20)
+    with pytest.raises(SensegraphError, match="over the limit of 20 lines"):
+        read_conceptnet(file(DUMP + b"\n" * 20))
     monkeypatch.setattr(limits, "ASSERTIONS", 10)
     with pytest.raises(SensegraphError, match="over the limit of 10 English rows"):
         read_conceptnet(file(DUMP * 11))

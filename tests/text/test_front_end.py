@@ -45,6 +45,7 @@ def test_marks_clitics_and_addresses_are_words_of_their_own():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("\x1b[32mgoose\x1b[0m", {("goose", "goose", "n")}),
         ("GEESE", {("GEESE", "goose", "n")}),
         ("saw", {("saw", "saw", "n"), ("saw", "see", "v")}),
         ("fire\r\nengines", {("fire\r\nengines", "fire engine", "n"), ("engines", "engine", "n")}),

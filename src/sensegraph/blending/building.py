@@ -10,14 +10,14 @@ from sensegraph.blending.relations import Relations, Triples, associations
 from sensegraph.blending.space import Space
 from sensegraph.blending.svd import Blend
 from sensegraph.cache import Snapshot
-from sensegraph.cypher.schema import TABLES
-from sensegraph.cypher.snapshot import read_assertions
 from sensegraph.cypher.store import Store
 from sensegraph.home import Home
 from sensegraph.loaders import downloads
 from sensegraph.loaders.assertions import user_assertions, user_rows
 from sensegraph.loaders.semcor import read_semcor
 from sensegraph.options import Source
+from sensegraph.reading import read_assertions
+from sensegraph.schema import TABLES
 from sensegraph.wsd.gloss_tags import gloss_tags
 
 

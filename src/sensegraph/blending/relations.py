@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sensegraph.cypher.schema import POINTERS
-from sensegraph.cypher.snapshot import places
 from sensegraph.knowledge import Knowledge
 from sensegraph.loaders.semcor import Text
+from sensegraph.reading import places
+from sensegraph.schema import POINTERS
 
 ASSOCIATED = "associated"  # has no direction
 # Under ConceptNet's names, these give features that both sources share.

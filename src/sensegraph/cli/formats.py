@@ -8,7 +8,7 @@ from operator import attrgetter
 import msgspec
 
 from sensegraph.cli import output
-from sensegraph.integrations.conllu import conllu
+from sensegraph.cli.conllu import conllu
 from sensegraph.options import OutputFormat
 from sensegraph.spreadsheets import csv_bytes, inert
 from sensegraph.tags import Tag

@@ -94,10 +94,10 @@ def similar(
     **options: Any,
 ) -> None:
     """Show the nearest concepts in AnalogySpace, and the features that it predicts."""
-    from sensegraph import Graph
+    from sensegraph import Graph, analogies
 
-    with Graph(neo4j=neo4j) as graph:
-        found = graph.similar(concept, limit=limit, plot=plot, **options)
+    with Graph(neo4j=neo4j) as store:
+        found = analogies.similar(concept, store, limit=limit, plot=plot, **options)
     if json:
         output.json_lines(found)
     else:

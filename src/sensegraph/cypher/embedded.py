@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -17,15 +18,16 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from sensegraph import disk
-from sensegraph.cypher.schema import STAMP, TABLES, Table
 from sensegraph.cypher.store import Manifest, NotReadyError, Session, Store
 from sensegraph.errors import SensegraphError
+from sensegraph.schema import STAMP, TABLES, Table
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-_BUFFER_BYTES = 2 << 30
+_BUFFER_BYTES = 1 << 30
+_LARGEST_DATABASE = 1 << 38
 _QUOTED = re.compile(r"""//[^\n]*|/\*.*?\*/|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`""", re.S)
 # A read-only database still runs COPY TO, EXPORT and INSTALL, and CHECKPOINT damages it.
 _READING = re.compile(
@@ -107,16 +109,29 @@ def _discard(draft: Path) -> None:
         file.unlink()
 
 
+def _address_space() -> int:
+    """Ladybug reserves room for its largest size, a power of two. `ulimit -v` counts them."""
+    if sys.platform != "win32":
+        import resource
+
+        if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            return min(_LARGEST_DATABASE, 1 << (limit // 8).bit_length() - 1)
+    return _LARGEST_DATABASE
+
+
 @contextmanager
 def _open(path: Path, *, read_only: bool) -> Iterator[EmbeddedSession]:
     import ladybug
 
+    size = _address_space()
     try:
         database = ladybug.Database(
-            path, read_only=read_only, buffer_pool_size=_BUFFER_BYTES, max_db_size=1 << 38
+            path, read_only=read_only, buffer_pool_size=min(_BUFFER_BYTES, size), max_db_size=size
         )
     except (RuntimeError, IndexError, MemoryError) as error:
-        if "lock" in str(error).lower():
+        if "Mmap" in str(error) or "bad_alloc" in str(error):
+            raise SensegraphError(f"There is too little memory to open {path}: {error}") from None
+        if "set lock" in str(error).lower():
             raise SensegraphError(
                 f"The database {path} is in use by another program. Close that, and try again."
             ) from None

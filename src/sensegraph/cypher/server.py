@@ -16,9 +16,9 @@ import neo4j
 from neo4j import exceptions, graph
 
 from sensegraph import progress
-from sensegraph.cypher.schema import NODE_ID, OWNER, POINTERS, STAMP, Table
 from sensegraph.cypher.store import Manifest, Session, Store
 from sensegraph.errors import SensegraphError
+from sensegraph.schema import NODE_ID, OWNER, POINTERS, STAMP, Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
-from sensegraph.cypher.schema import FORMAT_VERSION, STAMP, Table
 from sensegraph.errors import SensegraphError
+from sensegraph.schema import FORMAT_VERSION, STAMP, Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from sensegraph import progress
-from sensegraph.cypher.schema import STAMP, TABLES, Table
 from sensegraph.cypher.store import Session
 from sensegraph.errors import SensegraphError
+from sensegraph.schema import STAMP, TABLES, Table
 
 _ROWS_PER_STEP = 1_000_000
 

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from sensegraph.cypher.schema import POINTERS
 from sensegraph.cypher.store import Session
 from sensegraph.explaining.results import Edge
 from sensegraph.knowledge import Knowledge
+from sensegraph.schema import POINTERS
 
 _LONGEST = 3
 _STEP_COST = 100  # more than any path's hubs can cost, so a shorter path always wins

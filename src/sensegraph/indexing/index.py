@@ -14,10 +14,10 @@ from itertools import chain
 import pandas as pd
 
 from sensegraph import progress
-from sensegraph.cypher.schema import STAMP, TABLES
 from sensegraph.cypher.store import Session, Store
 from sensegraph.errors import SensegraphError
 from sensegraph.lexicon import Lexicon
+from sensegraph.schema import STAMP, TABLES
 from sensegraph.tags import Tag
 from sensegraph.text.parts import Part
 

@@ -5,13 +5,13 @@ from difflib import get_close_matches
 import numpy as np
 from msgspec import Struct
 
-from sensegraph.cypher.schema import HYPERNYMS
 from sensegraph.cypher.store import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.knowledge import Knowledge
 from sensegraph.lexicon import Lexicon
 from sensegraph.options import within
 from sensegraph.relations import canonical_relation
+from sensegraph.schema import HYPERNYMS
 from sensegraph.text.morphology import Morphology
 
 _SUGGESTED = 6

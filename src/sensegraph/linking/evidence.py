@@ -11,8 +11,6 @@ import pyarrow as pa
 from scipy import sparse
 
 from sensegraph import arrays, disk
-from sensegraph.cypher.schema import TABLES
-from sensegraph.cypher.snapshot import conceptnet_digest, read_assertions
 from sensegraph.cypher.store import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.knowledge import Knowledge
@@ -20,6 +18,8 @@ from sensegraph.linking import ngd
 from sensegraph.linking.background import Background, survey
 from sensegraph.linking.ends import Ends, find_ends
 from sensegraph.loaders.files import files_below, read_lines
+from sensegraph.reading import conceptnet_digest, read_assertions
+from sensegraph.schema import TABLES
 
 _VERSION = 1
 _BACKGROUNDS_KEPT = 3

@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from sensegraph import ragged
-from sensegraph.cypher.schema import HYPERNYMS
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import centred, embed, embed_glosses, unit
 from sensegraph.knowledge import Knowledge, row_means
@@ -14,6 +13,7 @@ from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
 from sensegraph.options import LinkOptions
+from sensegraph.schema import HYPERNYMS
 from sensegraph.workers import THREADS, Workers
 
 # The paper's six resources would take as long as all the other features together.

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from sensegraph import ragged
-from sensegraph.cypher.schema import TABLES
 from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
 from sensegraph.options import LinkMethod, LinkOptions
 from sensegraph.relations import WORD_FORM_RELATIONS
+from sensegraph.schema import TABLES
 from sensegraph.workers import THREADS, Workers
 
 MIN_CONFIDENCE = 0.7  # for the learned linker; the others' confidences are not calibrated

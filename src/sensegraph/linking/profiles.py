@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from sensegraph import progress, ragged
-from sensegraph.cypher.schema import HOLONYMS, HYPERNYMS
 from sensegraph.knowledge import Knowledge, row_means
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
 from sensegraph.options import Filter, LinkOptions
+from sensegraph.schema import HOLONYMS, HYPERNYMS
 from sensegraph.workers import THREADS, Workers
 
 _LEVELS = (1 << 20) - 1

@@ -9,8 +9,6 @@ import pandas as pd
 
 from sensegraph import progress
 from sensegraph.cypher import sync
-from sensegraph.cypher.schema import STAMP, TABLES
-from sensegraph.cypher.snapshot import read_assertions, read_knowledge
 from sensegraph.cypher.store import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.linking import linker
@@ -18,7 +16,9 @@ from sensegraph.linking.evidence import gather
 from sensegraph.loaders.assertions import TRIPLE, among
 from sensegraph.loading import concepts
 from sensegraph.options import LinkOptions
+from sensegraph.reading import read_assertions, read_knowledge
 from sensegraph.relations import USER
+from sensegraph.schema import STAMP, TABLES
 from sensegraph.workers import THREADS, Workers
 
 _ASSERTS, _COMMONSENSE = TABLES["ASSERTS"], TABLES["COMMONSENSE"]

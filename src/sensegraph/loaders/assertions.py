@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sensegraph.cypher.schema import TABLES
 from sensegraph.errors import SensegraphError
 from sensegraph.lexicon import Lexicon
 from sensegraph.loaders.files import read_lines
 from sensegraph.loaders.tables import read_table
 from sensegraph.relations import USER, canonical_relation
+from sensegraph.schema import TABLES
 
 COLUMNS = TABLES["ASSERTS"].columns
 TRIPLE = ["relation", "start", "end"]

@@ -98,7 +98,7 @@ def _rows(path: Path) -> Iterator[tuple[pa.Array, np.ndarray]]:
         for count, block in enumerate(blocks):
             limits.check(count * _BLOCK, limit, f"What {path} unpacks to", "bytes")
             lines, numbers = block["line"], above + before + 1 + np.arange(len(block))
-            before += len(block)
+            limits.check(before := before + len(block), limits.DUMP_LINES, str(path), "lines")
             # Both formats end each row with a dictionary, so a cut-off row shows.
             if not pc.all(pc.ends_with(lines, "}")).as_py():
                 lines = pc.ascii_rtrim_whitespace(lines)

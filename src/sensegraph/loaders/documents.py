@@ -71,7 +71,7 @@ def _json_records(
             fields = _RECORD.decode(line)
         except (msgspec.DecodeError, RecursionError) as error:
             raise SensegraphError(f"{place}: not a JSON object on one line ({error}).") from None
-        record = {each: _field(fields, each, int | str, place) for each in columns[1:]}
+        record = {each: _field(fields, each, int | float | str, place) for each in columns[1:]}
         yield number, record | {columns[0]: _field(fields, columns[0], str | None, place) or ""}
 
 

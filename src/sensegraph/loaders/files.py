@@ -40,7 +40,8 @@ def lines(file: BinaryIO, name: str) -> Iterator[str]:
 def checked(text: str, name: str, first_line: int = 1) -> str:
     if bad := _NOT_TEXT.search(text):
         line = first_line + text.count("\n", 0, bad.start())
-        raise SensegraphError(f"{name}, line {line}: not UTF-8 text. Save it as UTF-8.")
+        cause = " (it has a zero byte)" if bad[0] == "\0" else ""
+        raise SensegraphError(f"{name}, line {line}: not UTF-8 text{cause}. Save it as UTF-8.")
     return text
 
 

@@ -22,6 +22,7 @@ _WORD = re.compile(
       | \d++(?:[.,:]\d++)++
       | {_LETTERS}(?:['’ʼ](?!{_CLITIC}){_LETTERS})*+(?:[-‐‑](?=[^\W_]))?
       | (?<=\w)['’ʼ]{_CLITIC}
+      | \x1b\[[\d;]{{0,20}}+m  # a terminal's colour code
       | \.++ | -++ | \S
     )""",
     re.VERBOSE,

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sensegraph import ragged
-from sensegraph.cypher.schema import HYPERNYMS, POINTERS
 from sensegraph.knowledge import Knowledge
 from sensegraph.lexicon import Lexicon
+from sensegraph.schema import HYPERNYMS, POINTERS
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from sensegraph.cypher.schema import HYPERNYMS, POINTERS
 from sensegraph.knowledge import Knowledge
 from sensegraph.options import GraphPart, MethodName, MethodOptions
+from sensegraph.schema import HYPERNYMS, POINTERS
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from sensegraph.cypher.schema import HYPERNYMS
 from sensegraph.cypher.store import Session
 from sensegraph.knowledge import Knowledge
+from sensegraph.schema import HYPERNYMS
 from sensegraph.wsd.reach import Reach
 
 _REMEMBERED = 30_000_000  # synsets in rings, at 4 bytes each

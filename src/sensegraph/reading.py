@@ -6,12 +6,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sensegraph import disk
-from sensegraph.cypher.schema import POINTERS, TABLES
 from sensegraph.cypher.store import Session
 from sensegraph.knowledge import Knowledge, Links, Pointers
 from sensegraph.lexicon import LEXNAMES, POS, Lexicon
 from sensegraph.loaders.assertions import COLUMNS, TRIPLE, complete, concept_text
 from sensegraph.relations import USER
+from sensegraph.schema import POINTERS, TABLES
 
 
 def read_knowledge(session: Session) -> Knowledge:

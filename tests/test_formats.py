@@ -7,7 +7,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensegraph.integrations.conllu import conllu as to_conllu
+from sensegraph.cli.conllu import conllu as to_conllu
 
 TEXT = "My sister-in-law's plane took\r\noff. A goose!"
 

@@ -1,1 +1,0 @@
-"""Thin layers for the libraries that users already have."""
