@@ -12,6 +12,13 @@ import numpy as np
 from sensegraph.loaders.corpora import Corpus, read_corpus, read_keys
 
 WSD = [sys.executable, "-m", "sensegraph"]
+# A child's peak memory starts at its parent's, so a small process stands between.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 _FILES = {
     "task 7": ("semeval2007-task7", "eng-coarse-all-words.xml", "dataset21.test.key"),
     "ALL": ("allwords", "ALL.data.xml", "ALL.gold.key.txt"),
@@ -35,14 +42,12 @@ def process(
 ) -> tuple[float, float]:
     """A command's seconds and peak megabytes."""
     settings = os.environ | {name: str(value) for name, value in environment.items()}
-    started = time.perf_counter()
-    child = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, env=settings, cwd=cwd
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"Failed: {command}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", _MEASURE, *map(str, command)],
+        stdout=subprocess.PIPE, env=settings, cwd=cwd, check=True,
+    )  # fmt: skip
+    taken, kilobytes = map(float, done.stdout.split())
+    return taken, kilobytes / 1024
 
 
 def interval(values: np.ndarray) -> str:

@@ -203,6 +203,7 @@ def store(_: Path) -> None:
     beside("`link`, one row", ["link", "row.tsv"], "encode", "row.tsv", "cypher", one)
     beside("`link`, 2,901 rows", ["link", "rows.tsv"], "encode", "rows.tsv", "cypher", one)
     for command in (["reject"], ["forget"]):
+        process(*WSD, "tag", "A warm-up.")
         beside(
             f"`{command[0]}`",
             [*command, "UsedFor", "plane", "fly"],
@@ -215,6 +216,7 @@ def store(_: Path) -> None:
     process(*WSD, "tag", "A warm-up.")
     for name in ("tweet", "novel"):
         beside(f"`index`, {name}", ["index", name], "encode", name, "cypher", one, once=True)
+    process(*WSD, "tag", "A warm-up.")
     beside("`search`, a rare sense", ["search", "piano.n.01"], "cypher", MENTIONS % "piano.n.01")
     beside(
         "`search`, every kind of person", ["search", "person.n.01"], "cypher", MENTIONS % "be.v.01"

@@ -88,7 +88,7 @@ class Graph:
 
         chosen, workers = LinkOptions(**options), Workers(jobs, scheduler)
         with self._writing() as session:
-            return relink.link_graph(session, chosen, self.home.cache, workers=workers)
+            return relink.link_graph(session, chosen, self.home.cache, workers)
 
     def link(self, assertions: str | Path | pd.DataFrame, **options: Any) -> pd.DataFrame:
         """Senses for the rows of a file or table of relation, start and end. Changes nothing."""
@@ -114,9 +114,10 @@ class Graph:
         from sensegraph.loaders.assertions import check_pins, user_assertions, user_rows
 
         rows, place = user_rows(assertions, optional=True)
-        own = check_pins(user_assertions(rows), self.snapshot(linked=True).knowledge.lexicon, place)
+        knowledge = self.snapshot(linked=True).knowledge
+        own = check_pins(user_assertions(rows), knowledge.lexicon, place)
         with self._writing() as session:
-            return relink.revise(session, own, self.home.cache, keep=True)
+            return relink.revise(session, knowledge, own, self.home.cache, keep=True)
 
     def forget(self, assertions: str | Path | pd.DataFrame) -> LinkReport:
         """Remove the user's own assertions, so that ConceptNet's are linked as before."""
@@ -124,9 +125,9 @@ class Graph:
         from sensegraph.loaders.assertions import user_assertions, user_rows
 
         own = user_assertions(user_rows(assertions, optional=False)[0])
-        self.snapshot(linked=True)
+        knowledge = self.snapshot(linked=True).knowledge
         with self._writing() as session:
-            return relink.revise(session, own, self.home.cache, keep=False)
+            return relink.revise(session, knowledge, own, self.home.cache, keep=False)
 
     def search(
         self, sense: str, *, related: str | None = None, limit: int | None = None

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from sensegraph import disk
+from sensegraph.columns import places
 from sensegraph.cypher.store import Session
 from sensegraph.knowledge import Knowledge, Links, Pointers
 from sensegraph.lexicon import LEXNAMES, POS, Lexicon
@@ -46,8 +45,12 @@ def read_knowledge(session: Session) -> Knowledge:
 
 
 def read_assertions(session: Session) -> pd.DataFrame:
+    return tidy_assertions(session.read(TABLES["ASSERTS"]))
+
+
+def tidy_assertions(table: pd.DataFrame) -> pd.DataFrame:
     """Edges that a user wrote in Cypher get defaults."""
-    table = session.read(TABLES["ASSERTS"]).dropna(subset=TRIPLE)
+    table = table.dropna(subset=TRIPLE)
     table = table.assign(
         weight=table["weight"].astype(float).fillna(1.0),
         negated=table["negated"].astype("boolean").fillna(False).astype(bool),
@@ -70,12 +73,6 @@ def assertions_digest(session: Session) -> str:
     own = session.read(TABLES["ASSERTS"], where=f"coalesce(x.source, '{USER}') = '{USER}'")
     rows = sorted(own.to_csv(index=False).splitlines())
     return disk.digest(repr((conceptnet_digest(session), rows)).encode())
-
-
-def places(values: pd.Series, among: list[str]) -> np.ndarray:
-    """Each value's index in the list, or -1."""
-    found = pc.index_in(pa.array(values, pa.large_string()), pa.array(among, pa.large_string()))
-    return np.asarray(found.fill_null(-1))
 
 
 def _numbered(edges: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 import json
 import math
+import random
 
 import numpy as np
 import pandas as pd
@@ -94,10 +95,34 @@ def test_the_users_corpus_gives_the_counts(shared, tmp_path):
     )
 
 
+def test_changes_of_the_users_leave_what_a_whole_relinking_would(graph, monkeypatch):
+    rng, words = random.Random(0), ["plane", "fly", "wood", "bank", "river", "quux"]
+    edges = "MATCH (a)-[e:COMMONSENSE|MEANS]->(b) RETURN a, e, b"
+    for longest_list in (300, 1):
+        monkeypatch.setattr("sensegraph.cypher.store._LONGEST_LIST", longest_list)
+        rows = pd.DataFrame(
+            [("NotUsedFor", "plane", "fly")]
+            + [("UsedFor", *rng.sample(words, 2)) for _ in range(6)],
+            columns=["relation", "start", "end"],
+        )
+        for change in (graph.add, graph.forget):
+            change(rows if change == graph.add else rows[:3])
+            changed = sorted(map(str, graph.query(edges)))
+            graph.disambiguate_conceptnet(min_confidence=0)
+            assert changed == sorted(map(str, graph.query(edges)))
+
+
+def test_an_assertion_written_in_cypher_can_be_forgotten(graph):
+    ends = "MATCH (a:Concept {text: 'goose'}), (b:Concept {text: 'wood'})"
+    graph.query(f"{ends} CREATE (a)-[:ASSERTS {{relation: 'HasA'}}]->(b)", write=True)
+    graph.forget(pd.DataFrame([{"relation": "HasA", "start": "goose", "end": "wood"}]))
+    assert graph.query(f"{ends} MATCH (a)-[e:ASSERTS]->(b) RETURN e") == []
+
+
 def test_each_resource_brings_its_own_words(shared):
     knowledge = shared.snapshot(linked=False).knowledge
     lexicon = knowledge.lexicon
-    glosses = ngd.Terms(lexicon, Morphology(lexicon)).matrix(lexicon.glosses)
+    glosses = ngd.Terms(Morphology(lexicon)).matrix(lexicon.glosses)
 
     def words(name, resource):
         row = profiles.profiles(

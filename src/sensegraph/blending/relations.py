@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sensegraph.columns import places
 from sensegraph.knowledge import Knowledge
 from sensegraph.loaders.semcor import Text
-from sensegraph.reading import places
 from sensegraph.schema import POINTERS
 
 ASSOCIATED = "associated"  # has no direction

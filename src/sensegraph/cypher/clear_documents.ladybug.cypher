@@ -6,9 +6,11 @@ MATCH (document:Document)<-[place:IN_DOCUMENT]-(:Sentence)
 WHERE NOT document.current
 DELETE place;
 // A sentence's id starts with its document's.
-MATCH (document:Document), (sentence:Sentence)
-WHERE NOT document.current AND left(sentence.id, 32) = document.id
-  AND NOT EXISTS { MATCH (sentence)-[]-() }
+MATCH (sentence:Sentence)
+WHERE NOT EXISTS { MATCH (sentence)-[]-() }
+WITH sentence, left(sentence.id, 32) AS version
+MATCH (document:Document)
+WHERE document.id = version AND NOT document.current
 DELETE sentence;
 MATCH (document:Document)
 WHERE NOT document.current AND NOT EXISTS { MATCH (document)-[]-() }

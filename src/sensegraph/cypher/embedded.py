@@ -212,13 +212,14 @@ class EmbeddedSession(Session):
             text=" " + msgspec.json.encode(manifest).decode(),
         )
 
-    def stamps(self, table: Table) -> pd.DataFrame:
+    def stamps(self, table: Table, where: str = "true", **parameters: Any) -> pd.DataFrame:
         columns = self._run(f"CALL table_info('{table.name}') RETURN name").get_all()
         added = [f"x.`{name}` IS NOT NULL" for (name,) in columns if name not in table.types]
         key = "" if table.ends else f", x.`{table.key}` AS `{table.key}`"
         return self.frame(
-            f"MATCH {self.pattern(table)} RETURN coalesce(x.{STAMP}, 0) AS {STAMP}, "
-            f"{' OR '.join(added) or 'false'} AS annotated{key}"
+            f"MATCH {self.pattern(table)} WHERE {where} RETURN coalesce(x.{STAMP}, 0) AS {STAMP}, "
+            f"{' OR '.join(added) or 'false'} AS annotated{key}",
+            **parameters,
         )
 
     def insert(self, table: Table, rows: pd.DataFrame) -> None:

@@ -1,4 +1,7 @@
-// Delete assertions of the user's own.
+// Delete the user's own assertions with these triples.
+UNWIND $triples AS triple
+WITH triple.start AS start, triple.finish AS finish, triple.relation AS relation
 MATCH %pattern
-WHERE x.source = 'user' AND x.id IN $ids
+WHERE a.text = start AND b.text = finish AND x.relation = relation
+  AND coalesce(x.source, $user) = $user
 DELETE x

@@ -230,14 +230,15 @@ class ServerSession(Session):
         text = msgspec.json.encode(manifest).decode()
         self.change(self.statement("save"), manifest=text, revision=uuid.uuid4().hex)
 
-    def stamps(self, table: Table) -> pd.DataFrame:
+    def stamps(self, table: Table, where: str = "true", **parameters: Any) -> pd.DataFrame:
         added = "any(name IN keys(x) WHERE NOT name IN $ours)"
         if not table.ends:
             added += f" OR size(labels(x)) > 2 AS annotated, x.`{table.key}` AS `{table.key}`"
         rows = self.frame(
-            f"MATCH {self.pattern(table)} RETURN coalesce(x.{STAMP}, 0) AS {STAMP}, "
+            f"MATCH {self.pattern(table)} WHERE {where} RETURN coalesce(x.{STAMP}, 0) AS {STAMP}, "
             f"elementId(x) AS element, {added}{' AS annotated' if table.ends else ''}",
             ours=[*table.properties, STAMP, NODE_ID],
+            **parameters,
         )
         return rows.astype({STAMP: "int64", "annotated": bool})
 

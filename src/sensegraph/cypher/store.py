@@ -18,6 +18,8 @@ from sensegraph.schema import FORMAT_VERSION, STAMP, Table
 if TYPE_CHECKING:
     import pandas as pd
 
+_LONGEST_LIST = 300  # Ladybug searches a list anew for each row
+
 
 class NotReadyError(SensegraphError):
     """There is no whole graph, and running `command` would make one."""
@@ -81,7 +83,7 @@ class Session(ABC):
         """Delete rows that `stamps` gave, except nodes that still have an edge."""
 
     @abstractmethod
-    def stamps(self, table: Table) -> pd.DataFrame:
+    def stamps(self, table: Table, where: str = "true", **parameters: Any) -> pd.DataFrame:
         """Each row's stamp (0 if it is the user's), its key if it is a node, and `annotated`:
         whether the user has added anything to it."""
 
@@ -102,17 +104,22 @@ class Session(ABC):
         start, end = map(self.labels, table.ends)
         return f"(a:{start})-[x:{table.name}]->(b:{end})"
 
-    def read(self, table: Table, columns: Iterable[str] = (), where: str = "true") -> pd.DataFrame:
+    def read(
+        self, table: Table, columns: Iterable[str] = (), where: str = "true", **parameters: Any
+    ) -> pd.DataFrame:
         names = list(columns) or table.columns
-        values = {name: f"x.`{name}`" for name in names}
-        if table.ends:
-            start, end = table.end_keys
-            values |= {"start": f"a.`{start}`", "end": f"b.`{end}`"}
-        if STAMP in values:
-            values[STAMP] = f"coalesce(x.{STAMP}, 0)"  # a null would turn the column into floats
-        returned = ", ".join(f"{values[name]} AS `{name}`" for name in names)
-        rows = self.frame(f"MATCH {self.pattern(table)} WHERE {where} RETURN {returned}")
+        returned = ", ".join(f"{_value(table, name)} AS `{name}`" for name in names)
+        query = f"MATCH {self.pattern(table)} WHERE {where} RETURN {returned}"
+        rows = self.frame(query, **parameters)
         return rows.astype({name: "str" for name in names if table.types[name] == "STRING"})
+
+    def read_among(self, table: Table, column: str, texts: pd.Series) -> pd.DataFrame:
+        """The rows that have one of these texts in a column, with their stamps."""
+        from sensegraph.columns import is_in
+
+        where, parameters = narrowing(_value(table, column), texts.unique().tolist())
+        rows = self.read(table, table.types, where, **parameters)
+        return rows[is_in(rows[column], texts)]
 
     def count(self, table: Table) -> int:
         return int(self.frame(f"MATCH {self.pattern(table)} RETURN count(x) AS n")["n"][0])
@@ -149,6 +156,20 @@ class Session(ABC):
         """
         labels = {label.lower(): self.labels(label) for label in ("Synset", "Sentence", "Document")}
         return _Statement(_source(name, self.dialect)).substitute(labels | literals)
+
+
+def _value(table: Table, column: str) -> str:
+    if table.ends and column in ("start", "end"):
+        return f"a.`{table.end_keys[0]}`" if column == "start" else f"b.`{table.end_keys[1]}`"
+    # A null would turn the stamps into floats.
+    return f"coalesce(x.{STAMP}, 0)" if column == STAMP else f"x.`{column}`"
+
+
+def narrowing(expression: str, values: list) -> tuple[str, dict[str, list]]:
+    """A condition that keeps at least the rows with these values, and its parameters."""
+    if 0 < len(values) <= _LONGEST_LIST:
+        return f"{expression} IN $values", {"values": values}
+    return "true" if values else "false", {}
 
 
 class Store(ABC):

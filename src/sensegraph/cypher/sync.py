@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from sensegraph import progress
-from sensegraph.cypher.store import Session
+from sensegraph.columns import is_in
+from sensegraph.cypher.store import Session, narrowing
 from sensegraph.errors import SensegraphError
 from sensegraph.schema import STAMP, TABLES, Table
 
@@ -42,26 +43,35 @@ def stamped(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
 
 def plan(session: Session, tables: dict[str, pd.DataFrame]) -> list[Change]:
     """What to write so that our rows in each table are the given ones."""
-    changes = []
-    for name, rows in tables.items():
-        table = TABLES[name]
-        wanted, held = stamped(table, rows), session.stamps(table)
-        new = wanted[~wanted[STAMP].isin(held[STAMP])]
-        stale = held[(held[STAMP] != 0) & ~held[STAMP].isin(wanted[STAMP])]
-        altered = new[:0]
-        if table.ends and (annotated := stale["annotated"].sum()):
-            raise SensegraphError(
-                f"{annotated:,} {name} edges that would be replaced carry properties of yours. "
-                "Move those properties to edges of your own and remove them here, then try "
-                "again. Nothing was changed."
-            )
-        if not table.ends:
-            key = table.key
-            altered = new[new[key].isin(stale[key])]
-            new = new[~new[key].isin(held[key])]
-            stale = stale[~stale[key].isin(wanted[key]) & ~stale["annotated"].astype(bool)]
-        changes.append(Change(table, new, altered, stale))
-    return changes
+    return [
+        _change(TABLES[name], rows, session.stamps(TABLES[name])) for name, rows in tables.items()
+    ]
+
+
+def plan_among(session: Session, name: str, rows: pd.DataFrame, old: pd.DataFrame) -> Change:
+    """What to write so that `rows` take the place of `old`, which were read with their stamps."""
+    where, parameters = narrowing(f"x.{STAMP}", old[STAMP].tolist())
+    held = session.stamps(TABLES[name], where, **parameters)
+    return _change(TABLES[name], rows, held[held[STAMP].isin(old[STAMP])])
+
+
+def _change(table: Table, rows: pd.DataFrame, held: pd.DataFrame) -> Change:
+    wanted = stamped(table, rows)
+    new = wanted[~wanted[STAMP].isin(held[STAMP])]
+    stale = held[(held[STAMP] != 0) & ~held[STAMP].isin(wanted[STAMP])]
+    if not table.ends:
+        key = table.key
+        gone = stale[~is_in(stale[key], wanted[key]) & ~stale["annotated"].astype(bool)]
+        return Change(
+            table, new[~is_in(new[key], held[key])], new[is_in(new[key], stale[key])], gone
+        )
+    if annotated := stale["annotated"].sum():
+        raise SensegraphError(
+            f"{annotated:,} {table.name} edges that would be replaced carry properties of yours. "
+            "Move those properties to edges of your own and remove them here, then try "
+            "again. Nothing was changed."
+        )
+    return Change(table, new, new[:0], stale)
 
 
 def apply(session: Session, changes: list[Change]) -> None:

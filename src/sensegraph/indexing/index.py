@@ -71,7 +71,7 @@ class _Rows:
                 )
                 rows.clear()
         if self._finished:
-            _publish(session, list(self._finished), list(self._finished.values()))
+            _publish(session, self._finished)
             self._finished.clear()
 
 
@@ -127,8 +127,9 @@ def index(
     return report
 
 
-def _publish(session: Session, names: list[str], ids: list[str]) -> None:
-    session.change(session.statement("publish_documents"), names=names, ids=ids)
+def _publish(session: Session, versions: dict[str, str]) -> None:
+    pairs = [{"name": name, "id": id_} for name, id_ in versions.items()]
+    session.change(session.statement("publish_documents"), versions=pairs)
 
 
 def remove(store: Store, names: list[str]) -> None:
@@ -136,7 +137,8 @@ def remove(store: Store, names: list[str]) -> None:
         session.finished()
         if missing := sorted(set(names) - set(_digests(session))):
             raise SensegraphError(f"{missing[0]} is not in the index. Nothing was removed.")
-        _publish(session, names, [""] * len(names))
+        if names:
+            _publish(session, dict.fromkeys(names, ""))
         _clear_old_versions(session)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from sensegraph.columns import is_in
 from sensegraph.errors import SensegraphError
 from sensegraph.lexicon import Lexicon
 from sensegraph.loaders.files import read_lines
@@ -38,9 +39,7 @@ def among(assertions: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
     def triples(table: pd.DataFrame) -> pd.Series:
         return table["relation"] + "\t" + table["start"] + "\t" + table["end"]
 
-    found = assertions["start"].isin(others["start"]).to_numpy(copy=True)
-    found[found] = triples(assertions[found]).isin(triples(others))
-    return found
+    return is_in(triples(assertions), triples(others))
 
 
 def complete(table: pd.DataFrame) -> pd.DataFrame:

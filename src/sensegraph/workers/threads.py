@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 from sensegraph.errors import SensegraphError
@@ -26,4 +27,10 @@ def in_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_O
     """`map` on every core, in order, reading only a few items ahead."""
     threads = thread_count()
     with ThreadPoolExecutor(threads) as pool:
-        yield from in_order(lambda item: pool.submit(work, item).result, items, lambda: 2 * threads)
+
+        def submit(numbered: tuple[int, _In]) -> Callable[[], _Out]:
+            # The caller does the first item itself, so that a small job starts no thread.
+            number, item = numbered
+            return pool.submit(work, item).result if number else partial(work, item)
+
+        yield from in_order(submit, enumerate(items), lambda: 2 * threads)
