@@ -11,7 +11,8 @@ from sensegraph import Graph, Tagger
 from sensegraph.disambiguator import Disambiguator
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.evaluation.answers import answer
-from sensegraph.evaluation.scoring import score
+from sensegraph.evaluation.comparison import Run
+from sensegraph.evaluation.scoring import Judge, scores
 from sensegraph.options import MethodOptions
 from sensegraph.wsd import model, sense_vectors
 from sensegraph.wsd.context import ContextModel
@@ -21,11 +22,17 @@ METHODS = [
     {"method": "first-sense"},
     {"method": "random"},
     *(
-        {"method": method, "engine": "matrix", "graph": graph, "paper": paper, "backoff": not paper}
-        for paper in (True, False)
-        for method in ("gm", "extgm")
+        {"method": method, "graph": graph} | options
+        for method, options in (
+            ("gm", {"engine": "matrix"}),
+            ("extgm", {"engine": "matrix"}),
+            ("degree", {}),
+            ("ppr", {"plain": True}),
+            ("ppr", {}),
+        )
         for graph in ("wordnet", "both")
     ),
+    {"method": "blend"},
     {},
 ]
 
@@ -39,13 +46,16 @@ def hits(answers: dict, gold: dict) -> np.ndarray:
 def methods(graph: Graph, sets: dict) -> None:
     print("F1 on task 7, its nouns, and ALL")
     for options in METHODS:
-        core, figures = Disambiguator(graph, MethodOptions(**options)), []
-        for name, (corpus, gold) in sets.items():
-            scores = score(
-                corpus, {id_: [key] for id_, (key, _) in answer(core, corpus).items()}, gold
-            )
-            figures += [each.f1 for each in scores[: 2 if name == "task 7" else 1]]
-        print(*(f"{figure:.1f}" for figure in figures), options, flush=True)
+        core = Disambiguator(
+            graph, MethodOptions(semcor=Path(sys.argv[1]) / "semcor.zip", **options)
+        )
+        found = {name: f1s(*each, Run.of(core, each[0]).keys) for name, each in sets.items()}
+        print(*found["task 7"][:2], found["ALL"][0], options, flush=True)
+
+
+def f1s(corpus, gold: dict, keys: dict) -> list[str]:
+    judge = Judge(corpus, gold)
+    return [f"{each.f1:.1f}" for each in scores(judge.outcomes(keys), judge.by_part_of_speech())]
 
 
 def default_method(graph: Graph, sets: dict) -> None:
@@ -73,7 +83,7 @@ def default_method(graph: Graph, sets: dict) -> None:
             if (each.start, each.end) in spans
         }
     print("ALL from raw text, a missed span counting as wrong", interval(hits(raw, gold)))
-    print(f"ALL from raw text, F1 {score(corpus, raw, gold)[0].f1:.1f}")
+    print(f"ALL from raw text, F1 {f1s(corpus, gold, raw)[0]}")
 
     cases, passed = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()], 0
     for case in cases:

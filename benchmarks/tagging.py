@@ -42,7 +42,7 @@ def against_the_encoder(name: str, texts: list[str]) -> float:
     batches = (
         Batch([w for part in load for w in part.windows], vocabulary)
         for load in loads(enumerate(texts), vocabulary)
-        if load
+        if any(part.windows for part in load)
     )
     inputs = [(batch.pieces, batch.cases, batch.lengths) for batch in batches]
     bare = seconds(lambda: [0 for _ in in_threads(lambda each: encoder.encode(*each), inputs)])

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pandas as pd
-
 from sensegraph.cypher.schema import TABLES
+
 from sensegraph.graph import Graph
 from sensegraph.loaders.conceptnet import read_conceptnet
 

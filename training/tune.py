@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from held_out import held_out_corpus, split_semcor, without_held_out
+from sensegraph.wsd.blend import AdHocCategory
 
 from sensegraph import Graph, ragged
 from sensegraph.blending.building import build
@@ -18,7 +19,6 @@ from sensegraph.blending.recipe import Recipe
 from sensegraph.evaluation.answers import contexts
 from sensegraph.options import MethodOptions
 from sensegraph.wsd import pagerank, path_scoring
-from sensegraph.wsd.blend import AdHocCategory
 from sensegraph.wsd.clusters import read_clusters
 from sensegraph.wsd.paths import Paths
 

@@ -8,7 +8,6 @@ from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from sensegraph import arrays, disk, progress, ragged
 from sensegraph.encoder.runtime import Encoder
@@ -46,15 +45,10 @@ def embed_glosses(
     return embed(encoder, gloss_texts(lexicon, synsets), "Encoding glosses", workers)
 
 
-def text_pieces(tokenizer: Tokenizer, texts: list[str]) -> list[list[int]]:
-    """A long text keeps its start."""
-    encoded = (tokenizer.encode(text[: 16 * MAX_PIECES]).ids for text in texts)
-    return [ids[:-1][: MAX_PIECES - 1] + ids[-1:] for ids in encoded]
-
-
 def encode_texts(encoder: Encoder, texts: list[str]) -> np.ndarray:
-    """The mean of each text's piece vectors, in half precision."""
-    ids = text_pieces(encoder.tokenizer, texts)
+    """The mean of each text's piece vectors, in half precision. A long text keeps its start."""
+    encoded = (encoder.tokenizer.encode(text[: 16 * MAX_PIECES]).ids for text in texts)
+    ids = [ids[:-1][: MAX_PIECES - 1] + ids[-1:] for ids in encoded]
     pieces, lengths = (
         np.fromiter(chain.from_iterable(ids), np.int32),
         np.array([len(each) for each in ids]),

@@ -70,12 +70,12 @@ class Features:
         self._term_synsets = self._lexicon.synsets[self._ends.term_senses]
         # The tables below have a row for each of these.
         self._synsets, self._row = np.unique(self._term_synsets, return_inverse=True)
+        self._profile(wanted, workers)  # first, as it needs the most memory for a while
         self._encode(encoder, wanted, workers)
         self._static = self._static_features()
         self._overlaps = self._overlap_flags()
         glosses_per_word = evidence.background.gloss_words.sum(axis=0)
         self._rarity = np.log(len(self._lexicon.glosses) / (1 + glosses_per_word)).clip(0)
-        self._profile(wanted, workers)
 
     def _encode(self, encoder: Encoder, wanted: np.ndarray, workers: Workers) -> None:
         evidence, ends, lexicon, weights = self._evidence, self._ends, self._lexicon, self._weights
@@ -152,9 +152,7 @@ class Features:
         evidence, ends = self._evidence, self._ends
         self._profile_start = np.zeros(len(ends.term), np.int64)
         self._profile_start[wanted] = ragged.offsets(ends.sizes(wanted))
-        self._distances = profiles.distances(evidence, wanted, _SHORT_PROFILE, workers).astype(
-            np.float32
-        )
+        self._distances = profiles.distances(evidence, wanted, _SHORT_PROFILE, workers)
 
     def of(self, chosen: np.ndarray) -> Candidates:
         """`chosen` are wanted ends that have equally many candidates."""

@@ -80,7 +80,7 @@ def _choose(
         return ends.term_senses[places[ragged.offsets(sizes) + draws.astype(int)]], 1 / sizes
     shares = ranking = ends.prior[places]
     if options.method == LinkMethod.PROFILE:
-        distances = profiles.distances(evidence, wanted, options, workers)
+        distances = profiles.distances(evidence, wanted, options, workers).astype(float)
         shares = ragged.softmax(-_PROFILE_SHARPNESS * distances, sizes)
         ranking = 1e-7 * ranking - distances.round(6)  # ties go to the more frequent sense
     best = ragged.argmax(ranking, sizes)

@@ -50,7 +50,8 @@ def distances(
     ends, sizes = evidence.ends, evidence.ends.sizes(wanted)
     synsets, profile_of = np.unique(ends.lexicon.synsets[ends.term_senses], return_inverse=True)
     used = np.zeros(len(synsets), bool)
-    used[profile_of[ends.candidates(wanted)]] = True
+    one_of_each_term = wanted[np.unique(ends.term[wanted], return_index=True)[1]]
+    used[profile_of[ends.candidates(one_of_each_term)]] = True
     table = profiles(
         evidence.knowledge, evidence.background.gloss_words, options.resources, synsets[used]
     )
@@ -73,11 +74,11 @@ def distances(
                 (closeness[first : first + _WORDS_PER_TASK], *asked),
             )
 
-    result, (ours, theirs) = np.ones(sizes.sum()), tee(tasks())
+    result, (ours, theirs) = np.ones(sizes.sum(), np.float32), tee(tasks())
     means = workers.map(partial(_means, table, options), (task for _, _, task in theirs))
     with progress.bar("Scoring profiles", len(words), "words") as bar:
         for found, (rows, weights, (near, _, _)) in zip(means, ours, strict=True):
-            np.subtract.at(result, rows, found * weights)
+            np.subtract.at(result, rows, (found * weights).astype(np.float32))
             bar.update(near.shape[0])
     return result
 

@@ -29,10 +29,10 @@ class Row:
 
     @property
     def verdict(self) -> str | None:
-        """Whether the published figure lies in the measured one's interval."""
+        """Whether the published figure lies in the measured one's interval, as they are printed."""
         if self.published is None or self.low is None or self.high is None:
             return None
-        if self.low <= self.published <= self.high:
+        if round(self.low, 1) <= round(self.published, 1) <= round(self.high, 1):
             return "yes"
         return "no, lower" if self.high < self.published else "no, higher"
 
