@@ -45,6 +45,5 @@ if __name__ == "__main__":
         with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
             file.write(text * times)
             file.flush()
-            print(
-                f"{times} times the text: {process(*WSD, 'tag', '--json', '--file', file.name)[1]:.0f} MB"
-            )
+            _, memory = process(*WSD, "tag", "--json", "--file", file.name)
+            print(f"{times} times the text: {memory:.0f} MB")

@@ -36,7 +36,7 @@ class Example:
 
     @property
     def sentences(self) -> list[str]:
-        widths = [0, *accumulate(len(word.raw) for word in self.window.words)]
+        widths = [0, *accumulate(map(len, self.window.words))]
         cuts = [
             self.window.start + widths[words] for words in (0, *accumulate(self.window.sentences))
         ]
@@ -54,17 +54,19 @@ def examples(
         ):
             found += [
                 Example(document, each)
-                for each in (_apart(window) if rng.random() < 0.2 else [window])
+                for each in (_apart(window, vocabulary) if rng.random() < 0.2 else [window])
             ]
     return [found[at] for at in rng.permutation(len(found))]
 
 
-def _apart(window: Window) -> list[Window]:
+def _apart(window: Window, vocabulary: Vocabulary) -> list[Window]:
     parts, start, first = [], window.start, 0
     for count in window.sentences:
         words = window.words[first : first + count]
-        parts.append(Window(start, words, [count], sum(word.size for word in words)))
-        start, first = start + sum(len(word.raw) for word in words), first + count
+        parts.append(
+            Window(start, words, [count], sum(vocabulary.word(each).size for each in words))
+        )
+        start, first = start + sum(map(len, words)), first + count
     return parts
 
 
@@ -94,8 +96,7 @@ def arrays(
 
     # Hiding a word now and then makes the model read the context, not recall the word.
     masked = labelled & (rng.random(len(labelled)) < _MASKED_SHARE)
-    sizes_of_words = np.array([word.size for example in chosen for word in example.window.words])
-    batch.pieces[ragged.ranges(batch.piece[masked], sizes_of_words[masked])] = vocabulary.mask
+    batch.hide(masked)
     # Users' text is sometimes all in one case.
     case = np.repeat(
         rng.choice([-1, LOWER, UPPER], len(chosen), p=[0.92, 0.05, 0.03]), batch.lengths

@@ -1,11 +1,9 @@
 """A word's scores taken apart: by their terms, by the links in them, and by the words around."""
 
-from array import array
 from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import replace
 
 from sensegraph import ragged
 from sensegraph.disambiguator import Disambiguator
@@ -114,18 +112,13 @@ class WordScores:
         hidden = [
             at
             for at in range(size)
-            if not first <= at <= last and window.words[at].form.text[:1].isalnum()
+            if not first <= at <= last and window.words[at].lstrip()[:1].isalnum()
         ]
-        variants = [window]
-        for at in hidden:
-            word = window.words[at]
-            mask = replace(word, pieces=array("i", [self._vocabulary.mask] * word.size).tobytes())
-            variants.append(
-                window._replace(words=[*window.words[:at], mask, *window.words[at + 1 :]])
-            )
-        batch, shifts = Batch(variants, self._vocabulary), size * np.arange(len(variants))
+        copies = 1 + len(hidden)
+        batch, shifts = Batch([window] * copies, self._vocabulary), size * np.arange(copies)
+        batch.hide(shifts[1:] + np.array(hidden, int))
         readings = Readings(
-            first + shifts, last + shifts, self._reading.entry.repeat(len(variants)), 0 * shifts
+            first + shifts, last + shifts, self._reading.entry.repeat(copies), 0 * shifts
         )
         _, probabilities = self._scorer.score(batch, self._scorer.words(batch), readings)
         winning = probabilities[self._place :: len(self._senses)].clip(1e-12, 1 - 1e-12)

@@ -28,7 +28,9 @@ class Batch:
 
     def __init__(self, windows: list[Window], vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._words = list(chain.from_iterable(window.words for window in windows))
+        self._words = list(
+            map(vocabulary.word, chain.from_iterable(each.words for each in windows))
+        )
         table = _integers([word.fields for word in self._words]).reshape(-1, len(FIELDS))
         self._fields = fields = dict(zip(FIELDS, table.T, strict=True))
         self.hyphen, self.function = fields["hyphen"], fields["function"]
@@ -55,6 +57,11 @@ class Batch:
         self.pieces[inside] = _integers([word.pieces for word in self._words])
         self.cases = np.zeros_like(self.pieces)
         self.cases[inside] = np.repeat(fields["case"], fields["size"])
+
+    def hide(self, words: np.ndarray) -> None:
+        """Put the mask in the place of these words' pieces."""
+        places = ragged.ranges(self.piece[words], self._fields["size"][words])
+        self.pieces[places] = self._vocabulary.mask
 
     @cached_property
     def readings(self) -> Readings:

@@ -32,12 +32,12 @@ class Part(Generic[_Note]):
 
     def text(self) -> str:
         """The document from `start` to this part's last word."""
-        return "".join([word.raw for window in self.windows for word in window.words])
+        return "".join(["".join(window.words) for window in self.windows])
 
     def sentences(self) -> Iterator[Sentence]:
         number, start = self.first_sentence, self.start
         for window in self.windows:
-            words = [word.raw for word in window.words]
+            words = window.words.copy()
             for length in window.sentences:
                 yield Sentence(number, start, words[:length])
                 number, start = number + 1, start + sum(map(len, words[:length]))

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sensegraph.text.words import Vocabulary, Word, split
+from sensegraph.text.words import Vocabulary, split
 
 WINDOW_PIECES = 126
 
 
 class Window(NamedTuple):
     start: int  # where the space before its first word starts in the text
-    words: list[Word]
+    words: list[str]  # each with the space before it; plain text travels to a worker quickly
     sentences: list[int]  # how many words each has
     size: int  # how many pieces
 
@@ -19,13 +19,13 @@ def windows(
     text: Iterable[str], vocabulary: Vocabulary, limit: int = WINDOW_PIECES
 ) -> Iterator[Window]:
     """Runs of whole sentences. Only a sentence that is longer than a window is cut."""
-    words: list[Word] = []
+    words: list[str] = []
     sentences: list[int] = []
     start = size = 0
     for sentence, pieces in _sentences(text, vocabulary, limit):
         if size + pieces > limit:
             yield Window(start, words, sentences, size)
-            start += sum([len(word.raw) for word in words])
+            start += sum(map(len, words))
             words, sentences, size = [], [], 0
         words += sentence
         sentences.append(len(sentence))
@@ -36,14 +36,15 @@ def windows(
 
 def _sentences(
     text: Iterable[str], vocabulary: Vocabulary, limit: int
-) -> Iterator[tuple[list[Word], int]]:
-    words: list[Word] = []
+) -> Iterator[tuple[list[str], int]]:
+    words: list[str] = []
     size, ended = 0, False
-    for word in map(vocabulary.word, split(text)):
+    for raw in split(text):
+        word = vocabulary.word(raw)
         if words and ((ended and word.spaced) or word.opens_paragraph or size + word.size > limit):
             yield words, size
             words, size, ended = [], 0, False
-        words.append(word)
+        words.append(raw)
         size += word.size
         # A closing quote or bracket after the full stop still belongs to the sentence.
         ended = word.ends_sentence or (ended and not word.form.matches)

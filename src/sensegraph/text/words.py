@@ -41,7 +41,6 @@ LOWER, CAPITALISED, UPPER = range(3)
 class Word(msgspec.Struct, frozen=True, gc=False):
     """A word or a mark, with the space before it and any hyphen that joins it to the next."""
 
-    raw: str
     form: Form
     pieces: bytes  # int32 ids for the encoder
     size: int  # how many pieces
@@ -103,7 +102,6 @@ class Vocabulary:
         certain = bool(matches) and case == LOWER and bare not in TWO_FACED_WORDS
         pieces = self._pieces(bare + "-" * hyphen)
         return Word(
-            raw=raw,
             form=form,
             pieces=array("i", pieces).tobytes(),
             size=len(pieces),
