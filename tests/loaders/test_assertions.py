@@ -16,6 +16,8 @@ def read(tmp_path, text):
         "relation,start,end,weight\nUsedFor,hot dog,null,1.5\n",
         "\ufeffRelation;Start;End;Weight\r\nused for;Hot  Dog;null;1,5\r\n;;;\r\n",
         'My facts\n\nweight\tnote\tend\tstart\trelation\n1.5\t"open\t"null"\thot_dog\tUSED_FOR',
+        'relation,start,end,weight\nUsedFor, "hot dog", null, 1.5\n',
+        'relation\tstart\tend\tweight\nUsedFor\t "hot dog" \tnull\t1.5\n',
         'relation, start, end, weight,\r/r/UsedFor, "/c/en/hot_dog/n", null , 1.5,\r',
     ],
 )

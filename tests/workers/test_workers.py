@@ -81,6 +81,10 @@ def test_work_that_kills_every_worker_ends_with_a_message():
         list(Workers(jobs=2).map(os._exit, [1]))
 
 
+def test_a_mistyped_address(built, wsd):
+    wsd("tag", "A goose.", "--scheduler", "127.0.0.1", fails="missing port number")
+
+
 def test_a_scheduler_that_is_not_there(free_port, monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.3)
     with pytest.raises(SensegraphError, match="Cannot reach the Dask scheduler"):

@@ -1,5 +1,6 @@
 """Commands that search: indexed documents by sense, and concepts by likeness."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,9 +27,11 @@ def index(
     paths = [file.resolve() for file in files]
     with Graph(neo4j=neo4j) as graph:
         if remove:
-            held, names = graph.documents(), set()
-            for name in map(name_of, paths):
-                names.update([each for each in held if Path(each).is_relative_to(name)] or [name])
+            within = defaultdict(list)
+            for name in graph.documents():
+                for place in (name, *map(str, Path(name).parents)):
+                    within[place].append(name)
+            names = {name for path in map(name_of, paths) for name in within.get(path, [path])}
             graph.remove_documents(sorted(names))
             counts = {"removed": len(names)}
         else:

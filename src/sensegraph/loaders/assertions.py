@@ -111,7 +111,9 @@ def user_rows(source: str | Path | pd.DataFrame, *, optional: bool) -> tuple[pd.
 
 def _read_rows(path: Path, optional: bool) -> pd.DataFrame:
     rows = {}
-    for line, cells in read_table(read_lines(path), str(path), TRIPLE, _OPTIONAL * optional):
+    for line, cells in read_table(
+        read_lines(path), str(path), TRIPLE, _OPTIONAL * optional, trim=True
+    ):
         row: dict = {name: cell.strip() or None for name, cell in cells.items()}
         if empty := [name for name in TRIPLE if not row[name]]:
             raise SensegraphError(f"{path}, line {line}: the cell for {empty[0]} is empty.")

@@ -23,6 +23,7 @@ class Download:
     sha256: str
     url: str = ""
     requirement: str = ""
+    option: str = ""  # that takes a copy of the user's
 
 
 WORDNET = Download(
@@ -48,6 +49,7 @@ SEMCOR = Download(
     "semcor.zip",
     "126fa2e829ab63edd5b3fd9de45ef1d60d6880e01e25abc55b5ac7918a824655",
     url=f"{_GITHUB}/nltk/nltk_data/gh-pages/packages/corpora/semcor.zip",
+    option="--semcor",
 )
 _TASK_7 = (
     f"{_GITHUB}/alvations/pywsd/7337f11818af689b3ce0d4d46b64c99f2d9dc9b4"
@@ -96,7 +98,8 @@ def fetch(download: Download, folder: Path) -> Path:
         return path
     progress.say(f"Downloading {download.filename}")
     pooch.get_logger().setLevel(logging.WARNING)  # its log prints URLs, which may hold passwords
-    advice = f"Check the network and try again, or put a copy in {folder}."
+    other = f"give a copy with {download.option}" if download.option else f"put a copy in {folder}"
+    advice = f"Check the network and try again, or {other}."
     try:
         fetcher = pooch.create(
             folder,

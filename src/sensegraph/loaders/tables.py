@@ -22,9 +22,17 @@ def column_name(text: str) -> str:
 
 
 def read_table(
-    lines: Iterable[str], name: str, required: Sequence[str], optional: Sequence[str] = ()
+    lines: Iterable[str],
+    name: str,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    trim: bool = False,
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's first line, and its cells in the wanted columns, which the header must name."""
+    """Each row's first line, and its cells in the wanted columns, which the header must name.
+
+    With `trim`, spaces around a cell, even outside its quotes, are no part of it.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE))
     lines = iter(lines)
     line, text, delimiter, header = _find_header(islice(lines, _HEADER_WITHIN), name, required)
@@ -34,9 +42,9 @@ def read_table(
     places = {each: header.index(column_name(each)) for each in wanted}
     width = len(header)
     if delimiter == "\t":
-        records = _tsv_records(lines, line + 1, width)
+        records = _tsv_records(lines, line + 1, width, trim)
     else:
-        records = _csv_records(lines, line + 1, name, delimiter, f"{delimiter} " in text)
+        records = _csv_records(lines, line + 1, name, delimiter, trim or f"{delimiter} " in text)
     for line, cells in records:
         if not "".join(cells).strip() or (width > 1 and _repeats(cells, header)):
             continue
@@ -92,7 +100,7 @@ def _csv_records(
         raise SensegraphError(f"{name}, line {line}: bad quoting ({error}).") from None
 
 
-def _tsv_records(lines: Iterator[str], number: int, width: int) -> _Records:
+def _tsv_records(lines: Iterator[str], number: int, width: int, trim: bool) -> _Records:
     """TSV has no quoting, though spreadsheets add it. So a quote counts only if it is closed as a
     spreadsheet would close it, and a lone one swallows no rows."""
     ahead: deque[str] = deque()
@@ -107,9 +115,10 @@ def _tsv_records(lines: Iterator[str], number: int, width: int) -> _Records:
 
     while line := next(from_here(), None):
         cells, taken = line.rstrip("\r\n").split("\t"), 1
+        cells = [cell.strip() for cell in cells] if trim else cells
         if any(cell.startswith('"') for cell in cells):
             cells = list(map(_unquoted, cells))
-            reader = csv.reader(from_here(), delimiter="\t", strict=True)
+            reader = csv.reader(from_here(), delimiter="\t", skipinitialspace=trim, strict=True)
             with suppress(csv.Error):
                 quoted = next(reader)
                 one_long_row = reader.line_num == 1 and len(cells) > width

@@ -1,5 +1,7 @@
 """Work on a Dask cluster, which does the work of a dead worker again."""
 
+import gc
+import logging
 import pickle
 import time
 import uuid
@@ -17,6 +19,7 @@ from sensegraph.errors import SensegraphError
 from sensegraph.workers.order import in_order
 
 _CONNECT_SECONDS = 10
+_LOG = logging.getLogger("distributed.client")
 
 
 class _Work(WorkerPlugin):
@@ -35,10 +38,7 @@ class _Work(WorkerPlugin):
 
 
 def on_cluster(work: Callable[[Any], Any], items: Iterable[Any], address: str) -> Iterator[Any]:
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise SensegraphError(f"Cannot reach the Dask scheduler at {address}: {error}") from None
+    client = _connect(address)
     name = f"sensegraph-{uuid.uuid4().hex}"
 
     @lru_cache(1)
@@ -49,6 +49,7 @@ def on_cluster(work: Callable[[Any], Any], items: Iterable[Any], address: str) -
         # Dask would search an item's lists for tasks, but leaves bytes alone.
         return client.submit(_run, name, pickle.dumps(item), pure=False).result
 
+    _LOG.addFilter(_without_tracebacks)
     try:
         with progress.after_a_second(f"Waiting for a worker to join {address}"):
             client.wait_for_workers(1)
@@ -67,6 +68,21 @@ def on_cluster(work: Callable[[Any], Any], items: Iterable[Any], address: str) -
             with suppress(OSError, ValueError):
                 client.unregister_worker_plugin(name)
         client.close()
+        _LOG.removeFilter(_without_tracebacks)
+
+
+def _without_tracebacks(record: logging.LogRecord) -> bool:
+    """Dask logs one for a lost connection, which is reported here in words."""
+    return not record.exc_info
+
+
+def _connect(address: str) -> Client:
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        cause = str(error)
+    gc.collect()  # a half-made client that lives until Python exits hangs there
+    raise SensegraphError(f"Cannot reach the Dask scheduler at {address}: {cause}")
 
 
 def _run(name: str, item: bytes) -> Any:
