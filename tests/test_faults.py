@@ -174,6 +174,8 @@ def test_two_first_runs_at_once(empty, sources):
 def test_an_interrupted_tagging_ends_quietly(built, tmp_path, how, options):
     (tmp_path / "text").write_text(f"{TEXT} " * 50_000)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    # A job in the background inherits a deaf ear for Ctrl-C.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([*WSD, "tag", "--file", tmp_path / "text", *options], **pipes) as run:
         run.stdout.read(100)
         if how == "Ctrl-C":

@@ -118,6 +118,7 @@ def test_the_space_predicts_what_it_was_not_told(graph, tmp_path):
         "cat",
         "dog",
     }
+    assert "metal" not in [each.text for each in found]
     assert "ferret -IsA-> pet" in [each.text for each in found if each.score > 0.5]
 
 

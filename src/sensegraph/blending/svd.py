@@ -15,6 +15,7 @@ from sensegraph.errors import SensegraphError
 _FEWEST_CELLS = 3
 _WORTH_PRUNING = 100_000  # cells
 _FEATURES_KEPT = 50_000
+_ROUNDING = 1e-5  # in single precision
 
 
 class Blend:
@@ -76,14 +77,14 @@ class Blend:
         left, values, right = randomized_svd(
             shared[known >= fewest], axes, n_iter=2, random_state=0
         )
-        real = np.count_nonzero(values > 1e-5 * values[0])  # a small blend has fewer axes
+        real = np.count_nonzero(values > _ROUNDING * values[0])  # a small blend has fewer axes
         # What the SVD left out is placed by what it has in common with the rest.
-        concepts = Vectors.of(shared @ np.ascontiguousarray(right[:real].T))
+        concepts = Vectors.of(_project(shared, right[:real].T))
         del right
-        left, columns = left[:, :real] / values[:real], matrix[known >= fewest].T.tocsr()
+        left, values, columns = left[:, :real], values[:real], matrix[known >= fewest].T.tocsr()
 
         associated = np.zeros((words, real), np.float32)
-        associated[codes[codes < words]] = columns[codes < words] @ left
+        associated[codes[codes < words]] = _project(columns[codes < words], left) / values
         typed = np.flatnonzero(codes >= self._size)
         typed = typed[np.argsort(-uses[typed], kind="stable")[:_FEATURES_KEPT]]
         slots, ends = np.divmod(codes[typed], self._size)
@@ -93,8 +94,15 @@ class Blend:
             phrases=phrases,
             known=known,
             associated=Vectors.of(associated),
-            features=Vectors.of(columns[typed] @ left),
+            features=Vectors.of(_project(columns[typed], left) / values),
             feature_relations=[names[(slot + 1) // 2] for slot in slots.tolist()],
             feature_concepts=ends,
             feature_at_end=slots % 2 == 1,
         )
+
+
+def _project(rows: sparse.csr_array, axes: np.ndarray) -> np.ndarray:
+    """A row that lies outside the axes gets zeros, since rounding would give it some direction."""
+    placed = rows @ np.ascontiguousarray(axes)
+    placed[np.einsum("ij,ij->i", placed, placed) < _ROUNDING**2 * rows.power(2).sum(axis=1)] = 0
+    return placed
