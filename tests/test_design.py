@@ -21,3 +21,16 @@ def test_imports_point_one_way():
     assert (
         order.index("loaders") < order.index("linking") < order.index("graph") < order.index("cli")
     )
+
+
+def test_scripts_import_only_what_the_package_has():
+    """They need PyTorch or the corpora, so no other test runs them."""
+    root = Path(__file__).parents[1]
+    statements = {
+        ast.unparse(node)
+        for path in (*root.glob("training/*.py"), *root.glob("benchmarks/*.py"))
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("sensegraph")
+    }
+    assert len(statements) > 20
+    exec("\n".join(statements), {})

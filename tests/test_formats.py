@@ -7,6 +7,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensegraph import Tagger
 from sensegraph.cli.conllu import conllu as to_conllu
 
 TEXT = "My sister-in-law's plane took\r\noff. A goose!"
@@ -56,9 +57,7 @@ def test_a_dataframe_keeps_the_labels_of_a_series(tagger):
 
 
 def test_every_kind_of_sense_converts_to_nltk(full):
-    from sensegraph import Tagger
-
     tags = Tagger(full).tag("Huge geese quickly took off from St. Louis, a beautiful old city.")
     assert {tag.pos for tag in tags} == set("nvar")
-    assert [tag.to_nltk().definition() for tag in tags] == [tag.gloss for tag in tags]
+    assert [tag.to_nltk().name() for tag in tags] == [tag.synset for tag in tags]
     assert tags[1].to_nltk().hypernyms()[0].name() == "anseriform_bird.n.01"

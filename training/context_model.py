@@ -14,13 +14,13 @@ from batches import Document, Example
 from held_out import split_semcor, without_held_out
 from network import WORDS, Network
 from safetensors.numpy import save_file
-from sensegraph.cypher.schema import TABLES
 
 from sensegraph import Graph, disk, progress
 from sensegraph.encoder.network import quantized
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import centred, embed_glosses, encode_texts, unit
 from sensegraph.lexicon import Lexicon
+from sensegraph.schema import TABLES
 from sensegraph.text.words import Vocabulary
 from sensegraph.wsd import model
 

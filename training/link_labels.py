@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pandas as pd
-from sensegraph.cypher.schema import TABLES
 
 from sensegraph.graph import Graph
 from sensegraph.loaders.conceptnet import read_conceptnet
+from sensegraph.schema import TABLES
 
 FOLDER = Path(__file__).parent / "links"
 

@@ -18,8 +18,10 @@ from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import embed_glosses, unit
 from sensegraph.lexicon import LEXNAMES
 from sensegraph.linking import learned
+from sensegraph.linking.background import survey
+from sensegraph.linking.ends import find_ends
+from sensegraph.linking.evidence import Evidence, read_examples
 from sensegraph.linking.features import Features, Weights, synset_vectors
-from sensegraph.linking.relink import read_evidence
 from sensegraph.loaders.assertions import among, user_assertions
 
 FOLDS = 5
@@ -41,12 +43,20 @@ class Examples:
     right: np.ndarray
 
 
+def evidence_for(graph: Graph, assertions: pd.DataFrame) -> Evidence:
+    """With these assertions as the background, whichever ConceptNet the graph holds."""
+    knowledge = graph.snapshot(linked=False).knowledge
+    ends = find_ends(assertions, knowledge.lexicon)
+    with graph.store.reading() as session:
+        background = survey(knowledge, read_examples(session), assertions, ends)
+    return Evidence(knowledge, assertions, ends, background)
+
+
 def examples(
     graph: Graph, background: pd.DataFrame, labels: pd.DataFrame, weights: Weights
 ) -> Examples:
     assertions = pd.concat([background, user_assertions(labels)], ignore_index=True)
-    with graph.store.reading() as session:
-        evidence = read_evidence(session, assertions, len(background))
+    evidence = evidence_for(graph, assertions)
     lexicon = evidence.knowledge.lexicon
     wanted = (
         len(background)
@@ -167,8 +177,7 @@ def confident_ends(
 
     Assertions that have a label are left out, so that the figures on them stay honest.
     """
-    with graph.store.reading() as session:
-        evidence = read_evidence(session, background, len(background))
+    evidence = evidence_for(graph, background)
     ends, lexicon = evidence.ends, evidence.knowledge.lexicon
     wanted = np.flatnonzero((ends.term > 0) & ~np.tile(among(background, labels), 2))
     features = Features(evidence, wanted, Encoder(graph.home.cache), weights)
@@ -194,7 +203,9 @@ def main(data_folder: Path) -> None:
     weights = {"centre": centre} | Towers().arrays(scale=0)
     weights = fit(examples(graph, backgrounds["4"], labels, weights), weights)
     found = (confident_ends(graph, each, weights, every_label) for each in backgrounds.values())
-    synsets = np.hstack(synset_vectors(knowledge, encoder, weights))
+    synsets = np.hstack(
+        synset_vectors(knowledge, np.arange(len(knowledge.lexicon.names)), encoder, weights)
+    )
     weights |= train_towers(
         synsets, knowledge.lexicon.lexnames, *map(np.concatenate, zip(*found, strict=True))
     )

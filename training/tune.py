@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 from held_out import held_out_corpus, split_semcor, without_held_out
-from sensegraph.wsd.blend import AdHocCategory
 
 from sensegraph import Graph, ragged
 from sensegraph.blending.building import build
+from sensegraph.blending.method import AdHocCategory
 from sensegraph.blending.recipe import Recipe
 from sensegraph.evaluation.answers import contexts
 from sensegraph.options import MethodOptions
