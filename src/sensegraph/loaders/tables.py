@@ -13,7 +13,7 @@ from sensegraph.errors import SensegraphError
 _HEADER_WITHIN = 20
 _LONGEST_HEADER = 100_000
 _LINES_IN_A_TSV_CELL = 1000
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_QUOTED = re.compile(r'"(?>(?:[^"]++|"")*)"')
 _Records = Iterator[tuple[int, list[str]]]
 
 

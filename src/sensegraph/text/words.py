@@ -12,15 +12,16 @@ from tokenizers import Tokenizer
 from sensegraph.lexicon import Lexicon
 from sensegraph.text.morphology import FUNCTION_WORDS, TWO_FACED_WORDS, Form, Morphology, normal
 
-_LETTERS = r"[^\W_]++(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*+"
+# Groups are atomic, not possessive, since those match wrongly in Python 3.11.2.
+_LETTERS = r"[^\W_]++(?>(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*)"
 _CLITIC = r"(?i:s|d|m|re|ve|ll)\b"
 # Each match is a word with the space before it, so the matches tile the text.
 _WORD = re.compile(
     rf"""\s*+(?:
         (?:https?://|www\.)\S++ | [\w.+-]{{1,64}}+@[\w-]++\.[\w.-]++
-      | (?:[A-Za-z]\.){{2,}}+ | (?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Corp|Ltd|vs)\.
-      | \d++(?:[.,:]\d++)++
-      | {_LETTERS}(?:['’ʼ](?!{_CLITIC}){_LETTERS})*+(?:[-‐‑](?=[^\W_]))?
+      | (?>(?:[A-Za-z]\.){{2,}}) | (?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Corp|Ltd|vs)\.
+      | \d++(?>(?:[.,:]\d++)+)
+      | {_LETTERS}(?>(?:['’ʼ](?!{_CLITIC}){_LETTERS})*)(?:[-‐‑](?=[^\W_]))?
       | (?<=\w)['’ʼ]{_CLITIC}
       | \x1b\[[\d;]{{0,20}}+m  # a terminal's colour code
       | \.++ | -++ | \S
