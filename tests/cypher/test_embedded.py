@@ -38,6 +38,24 @@ def test_a_read_only_query_writes_no_file(shared, tmp_path, query):
     assert shared.query("// a comment; and more\nRETURN 'a;b' AS text;") == [{"text": "a;b"}]
 
 
+def test_a_write_leaves_the_old_file_untouched(home, sources):
+    graph = Graph()
+    graph.load(**sources)
+    (home / "old").hardlink_to(graph.home.graph)
+    before = (home / "old").stat().st_mtime_ns
+    graph.query("MATCH (s:Synset) SET s.gloss = ''", write=True)
+    assert (home / "old").stat().st_mtime_ns == before
+
+
+def test_what_a_killed_checkpoint_left_is_recovered(home, sources):
+    graph = Graph()
+    graph.load(**sources)
+    for suffix in ("shadow", "wal", "checkpoint.apply.lock", "checkpoint.intent.lock"):
+        (home / f"graph.lbdb.{suffix}").touch()
+    assert graph.query("MATCH (s:Synset) RETURN count(s) AS n") == [{"n": 37}]
+    assert not list(home.glob("graph.lbdb.*"))
+
+
 def test_a_damaged_file_is_named_and_kept(home, sources):
     (home / "graph.lbdb").write_bytes(b"not a database" * 1000)
     with pytest.raises(SensegraphError, match="Cannot open the database"):

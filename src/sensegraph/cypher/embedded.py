@@ -38,11 +38,15 @@ _READING = re.compile(
 _NEEDS_WRITE = "This query writes, or is more than one statement. Add --write to allow that."
 
 
+class _NeedsRecoveryError(SensegraphError):
+    """A program was killed in the middle of a checkpoint."""
+
+
 class EmbeddedStore(Store):
     remote = False
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._lock = path, path.with_suffix(".lock")
         self.location = str(path)
 
     def fingerprint(self) -> str | None:
@@ -55,23 +59,36 @@ class EmbeddedStore(Store):
     def reading(self) -> Iterator[Session]:
         if not self._path.exists():
             raise NotReadyError
-        with _open(self._path, read_only=True) as session:
+        with ExitStack() as held:
+            try:
+                session = held.enter_context(_open(self._path, read_only=True))
+            except _NeedsRecoveryError:
+                with disk.locked(self._lock):
+                    self._recover()
+                session = held.enter_context(_open(self._path, read_only=True))
             session.loaded()
             yield session
+
+    def _recover(self) -> None:
+        """Opening and closing for writing folds in what another or a killed program left."""
+        if any(self._path.parent.glob(f"{self._path.name}.*")):
+            with _open(self._path, read_only=False):
+                pass
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         draft = self._path.with_name("draft.lbdb")
-        with disk.locked(self._path.with_suffix(".lock")):
+        with disk.locked(self._lock):
             _discard(draft)
             try:
                 with ExitStack() as held:
                     if self._path.exists():
-                        with _open(self._path, read_only=False):
-                            pass  # closing folds in a log that another program left
+                        self._recover()
                         shutil.copyfile(self._path, draft)
                         # Edits to the old file would be lost, so other programs are kept out.
-                        held.enter_context(_open(self._path, read_only=False))
+                        old = held.enter_context(_open(self._path, read_only=False))
+                        # A checkpoint would write to it, under its readers.
+                        old.change("CALL force_checkpoint_on_close=false")
                     with _open(draft, read_only=False) as session:
                         session.manifest()
                         session.create_tables()
@@ -129,6 +146,8 @@ def _open(path: Path, *, read_only: bool) -> Iterator[EmbeddedSession]:
             path, read_only=read_only, buffer_pool_size=min(_BUFFER_BYTES, size), max_db_size=size
         )
     except (RuntimeError, IndexError, MemoryError) as error:
+        if "recovery is pending" in str(error):
+            raise _NeedsRecoveryError(f"Cannot read {path} now: {error}") from None
         if "Mmap" in str(error) or "bad_alloc" in str(error):
             raise SensegraphError(f"There is too little memory to open {path}: {error}") from None
         if "set lock" in str(error).lower():
