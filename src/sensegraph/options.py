@@ -164,6 +164,9 @@ class MethodOptions:
             for method in methods
         ]
 
+    def window_or(self, default: int) -> int:
+        return default if self.window is None else self.window
+
     @property
     def uses_links(self) -> bool:
         if self.method == MethodName.BLEND and (self.paper or Source.LINKS in (self.without or ())):

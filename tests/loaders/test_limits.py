@@ -17,7 +17,7 @@ from sensegraph.loaders.assertions import user_assertions, user_rows
 from sensegraph.loaders.conceptnet import read_conceptnet
 from sensegraph.loaders.corpora import read_corpus, read_keys
 from sensegraph.loaders.documents import Layout
-from sensegraph.loaders.files import read_text
+from sensegraph.loaders.files import chunks, whole
 from sensegraph.loaders.wordnet import read_wordnet
 from sensegraph.wsd.clusters import read_clusters
 
@@ -74,7 +74,7 @@ def test_long_lines_and_files_are_refused(file, monkeypatch):
     assert len(documents(prose)[0][1]) == 800_005
     with pytest.raises(SensegraphError, match="line 2 is over the limit of 300,000"):
         documents(prose, column="text")
-    for read in (read_text, read_corpus):
+    for read in (lambda path: whole(chunks(path.open("rb"), "file"), "file"), read_corpus):
         with pytest.raises(SensegraphError, match="over the limit of 500,000"):
             read(prose)
     with pytest.raises(SensegraphError, match="a run without a word's end is over the limit"):

@@ -26,8 +26,8 @@ class AdHocCategory:
         # A cluster's score goes to its first sense.
         _, firsts = np.unique(lexicon.entries * len(clusters) + clusters, return_index=True)
         self._leads = np.isin(np.arange(len(clusters)), firsts)
-        window = self.WINDOW * (not options.paper) if options.window is None else options.window
-        self._surroundings = Surroundings(window, self.DECAY * (not options.paper))
+        window, decay = (0, 0) if options.paper else (self.WINDOW, self.DECAY)
+        self._surroundings = Surroundings(options.window_or(window), decay)
 
     def scores(self, contexts: Iterable[Context]) -> Iterator[np.ndarray]:
         return self._surroundings.scores(self._block, contexts, map)

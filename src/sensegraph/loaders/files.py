@@ -60,10 +60,6 @@ def whole(pieces: Iterable[str], name: object) -> str:
     return "".join(held)
 
 
-def read_text(path: Path) -> str:
-    return whole(chunks(path.open("rb"), str(path)), path)
-
-
 def read_lines(path: Path) -> Iterator[str]:
     return lines(path.open("rb"), str(path))
 

@@ -22,7 +22,9 @@ class _Reader(WordNetCorpusReader):
 def wordnet_reader() -> WordNetCorpusReader:
     home = Home.find()
     folder = home.cache / "nltk"
-    texts = cache(lambda: database_files(downloads.fetch(downloads.WORDNET, home.downloads)))
+    texts = cache(
+        lambda: database_files(downloads.fetch(downloads.WORDNET, home.downloads), FOR_NLTK)
+    )
 
     def write(name: str, path: Path) -> None:
         path.write_bytes(texts()[name].replace("\r\n", "\n").encode())  # offsets count bytes

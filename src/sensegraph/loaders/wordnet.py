@@ -32,7 +32,7 @@ _Parsed = TypeVar("_Parsed")
 
 def read_wordnet(path: Path) -> dict[str, pd.DataFrame]:
     """Tables by name, from a folder, zip file or tar file that holds the database files."""
-    texts = database_files(path)
+    texts = database_files(path, _FILES)
     synsets, forms, pointers = [], {}, set()
     for suffix in _SUFFIXES.values():
         for synset, own_forms, own_pointers in _lines(path, texts, f"data.{suffix}", _synset):
@@ -68,10 +68,10 @@ def read_wordnet(path: Path) -> dict[str, pd.DataFrame]:
     }
 
 
-def database_files(path: Path) -> dict[str, str]:
-    """The text of each of WordNet 3.0's files, by name."""
+def database_files(path: Path, names: set[str]) -> dict[str, str]:
+    """The text of these files of WordNet 3.0, by name."""
     folders: dict[PurePosixPath, dict[str, bytes]] = defaultdict(dict)
-    for name, data in members(path, lambda name: name.name in FOR_NLTK):
+    for name, data in members(path, lambda name: name.name in names):
         folders[name.parent][name.name] = data
     versions = {_version(files): files for files in folders.values() if "data.noun" in files}
     if not versions:

@@ -79,7 +79,7 @@ class PageRank:
     ) -> None:
         self._lexicon, self._plain = knowledge.lexicon, options.plain
         self._settings = settings = settings or Settings()
-        window = self.WINDOW if options.window is None else options.window
+        window = options.window_or(self.WINDOW)
         self.surroundings = Surroundings(window, settings.decay, targets_per_block=250)
         weights = Reach.of(options, 1).weights(knowledge, settings)
         scale = (1 + weights.sum(axis=1)) ** -settings.hub_power
