@@ -14,10 +14,8 @@ from sensegraph.wsd.sense_vectors import sense_vectors
 graph, path = Graph(), Path(sys.argv[1]) / "semeval2007-task7" / "sense_clusters-30.senses"
 snapshot = graph.snapshot(linked=False)
 lexicon = snapshot.knowledge.lexicon
-vectors, published = (
-    sense_vectors(snapshot, graph.home.cache, "wordnet"),
-    read_clusters(path, lexicon),
-)
+vectors = sense_vectors(snapshot, graph.home.cache, "wordnet")
+published = read_clusters(path, lexicon)
 listed = {lexicon.sense(key) for key in path.read_text("utf-8").split()}
 entries = (range(*lexicon.first_sense[e : e + 2]) for e in np.flatnonzero(lexicon.sizes > 1))
 left, right = np.array(

@@ -5,8 +5,9 @@ import tempfile
 from common import WSD, process, seconds
 
 from sensegraph import Graph
+from sensegraph.encoder.glosses import gloss_texts
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import encode_texts, gloss_texts
+from sensegraph.encoder.vectors import encode_texts
 from sensegraph.workers.threads import in_threads
 
 with tempfile.TemporaryDirectory() as home:

@@ -20,10 +20,8 @@ from sensegraph.wsd.decision import rank
 from sensegraph.wsd.pagerank import DAMPING, PageRank
 
 knowledge = Graph().snapshot(linked=True, glossed=True).knowledge
-lexicon, corpus = (
-    knowledge.lexicon,
-    read_corpus(Path(sys.argv[1]) / "allwords/semeval2007.data.xml"),
-)
+lexicon = knowledge.lexicon
+corpus = read_corpus(Path(sys.argv[1]) / "allwords/semeval2007.data.xml")
 documents = [context for _, context in contexts(corpus, lexicon)]
 entries = np.concatenate([each.entry for each in documents])
 

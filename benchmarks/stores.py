@@ -60,10 +60,8 @@ def pair_by_pair(core: Disambiguator, corpus) -> float:
     lexicon, pairs = core.lexicon, []
     for _, context in contexts(corpus, lexicon):
         sizes = lexicon.sizes[context.entry]
-        synsets, sentences = (
-            lexicon.synsets[lexicon.senses(context.entry)],
-            np.repeat(context.sentence, sizes),
-        )
+        synsets = lexicon.synsets[lexicon.senses(context.entry)]
+        sentences = np.repeat(context.sentence, sizes)
         words = np.repeat(context.entry // 4, sizes)
         near = (
             (abs(sentences[:, None] - sentences) <= 1)

@@ -18,11 +18,8 @@ from sensegraph import Tagger
 
 
 def rates(text: str, name: str, **where: object) -> None:
-    tagger, encode, words = (
-        Tagger(alternatives=0, **where),
-        msgspec.json.Encoder().encode_lines,
-        len(text.split()),
-    )
+    tagger, words = Tagger(alternatives=0, **where), len(text.split())
+    encode = msgspec.json.Encoder().encode_lines
     started, busy = time.perf_counter(), time.process_time()
     size = sum(len(encode(tags)) for tags in tagger.stream([("a.txt", text)]))
     print(

@@ -203,9 +203,10 @@ def graph(empty, sources):
 KILLED = """
 import os, signal, sys
 from sensegraph import Graph, Tagger
-from sensegraph.cypher import embedded, server
+from sensegraph.cypher.embedded_session import EmbeddedSession
+from sensegraph.cypher.server_session import ServerSession
 
-for session in (embedded.EmbeddedSession, server.ServerSession):
+for session in (EmbeddedSession, ServerSession):
     def insert(self, table, rows, original=session.insert):
         original(self, table, rows)
         if table.name == sys.argv[1]:

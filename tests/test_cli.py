@@ -68,6 +68,24 @@ def test_bad_input_gets_a_message(wsd, tmp_path):
     wsd("export", tmp_path / "out.xyz", fails="Give --format")
 
 
+def test_arguments_that_are_not_text_get_a_message(built, wsd):
+    wsd("query", "RETURN 'caf\udce9'", fails="not UTF-8")
+    wsd("reject", "IsA", "caf\udce9", "thing", fails="not UTF-8")
+
+
+def test_an_output_keeps_its_permissions_its_link_and_its_redirection(built, wsd, tmp_path):
+    private, link = tmp_path / "private", tmp_path / "link.tsv"
+    private.touch(0o600)
+    link.symlink_to(private)
+    wsd("export", link)
+    assert (link.is_symlink(), private.stat().st_mode & 0o777) == (True, 0o600)
+    assert private.read_text().startswith("relation\t")
+    with (tmp_path / "redirected").open("w+") as file:
+        command = [sys.executable, "-m", "sensegraph", "export", "--format=tsv", "/dev/fd/1"]
+        subprocess.run(command, stdout=file, check=True)
+        assert file.read() == private.read_text()
+
+
 def test_tagging_leaves_no_trace_of_telemetry(built, wsd, tmp_path):
     wsd("tag", "a goose")
     (tmp_path / "user").mkdir()

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import random
+import re
 import resource
 import signal
 import subprocess
@@ -71,18 +72,19 @@ def state(graph):
     return tags, rows, graph.documents(), graph.search("goose.n.01")
 
 
-@pytest.mark.parametrize("command", WRITERS)
-def test_a_kill_leaves_the_graph_as_before_or_as_after(graph, sources, tmp_path, command, request):
-    graph.add(pd.DataFrame([{"relation": "HasA", "start": "truck", "end": "goose"}]))
-    Tagger(graph).index([("a", "My goose.")])
-    other = tiny.write_conceptnet(tmp_path / "other", "plane | wing | HasA\nsaw | wood | UsedFor")
+@pytest.fixture
+def other(tmp_path):
+    return tiny.write_conceptnet(tmp_path / "other", "plane | wing | HasA\nsaw | wood | UsedFor")
+
+
+@pytest.fixture
+def run(graph, sources, other):
+    """Run a statement in a child, which may be killed, and give the seconds that it took."""
     names = {"environment": dict(os.environ), "other": other, "conceptnet": sources["conceptnet"]}
 
     def run(statement, kill_after=None):
-        child, started = (
-            FORKS.Process(target=exec, args=(CHILD + statement, names)),
-            time.monotonic(),
-        )
+        child = FORKS.Process(target=exec, args=(CHILD + statement, names))
+        started = time.monotonic()
         child.start()
         child.join(kill_after)
         child.kill()
@@ -90,17 +92,64 @@ def test_a_kill_leaves_the_graph_as_before_or_as_after(graph, sources, tmp_path,
         assert child.exitcode in (0, kill_after and -signal.SIGKILL)
         return time.monotonic() - started
 
+    return run
+
+
+@pytest.fixture
+def kills(request):
+    """For each kill, the share of the command's time after which it comes."""
+    rng = random.Random(request.node.name)
+    return [rng.uniform(0.1, 1) for _ in range(request.config.getoption("--kills"))]
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_a_kill_leaves_the_graph_as_before_or_as_after(graph, run, kills, command):
+    graph.add(pd.DataFrame([{"relation": "HasA", "start": "truck", "end": "goose"}]))
+    Tagger(graph).index([("a", "My goose.")])
     timed = [(run(statement), state(graph)) for statement in WRITERS[command]]
     assert timed[0][1] != timed[1][1]
-    rng = random.Random(request.node.name)
-    for turn in range(request.config.getoption("--kills")):
+    for turn, share in enumerate(kills):
         statement, (seconds, after) = WRITERS[command][turn % 2], timed[turn % 2]
-        run(statement, rng.uniform(0.1, 1) * min(seconds, timed[1][0]))
+        run(statement, share * min(seconds, timed[1][0]))
         found = state(graph)
         assert found in (timed[0][1], timed[1][1])
         if found != after:
             run(statement)
             assert state(graph) == after
+
+
+def test_gloss_edges_are_whole_after_a_kill(graph, run, kills, sources, other):
+    def glossed():
+        tags = Tagger(graph, method="ppr").tag(TEXT)
+        edges = graph.query("MATCH (a)-[:GLOSS]->(b) RETURN a.id, b.id ORDER BY a.id, b.id")
+        return tags, edges, state(graph)
+
+    def drop_them():
+        for conceptnet in (other, sources["conceptnet"]):
+            graph.load(conceptnet=conceptnet)
+        assert not graph.snapshot(linked=True).manifest.glossed
+
+    expected, statement = glossed(), "graph.snapshot(linked=True, glossed=True)"
+    assert expected[1]
+    drop_them()
+    seconds = run(statement)
+    for share in kills:
+        drop_them()
+        run(statement, share * seconds)
+        assert glossed() == expected
+
+
+@pytest.mark.parametrize(("format", "last"), [("tsv", ""), ("neo4j-admin", "import.args")])
+def test_a_killed_export_is_whole_or_not_there(graph, run, kills, tmp_path, format, last):
+    def written(out):
+        return [file.read_bytes() for file in (sorted(out.glob("[A-Z]*[A-Z].csv")) or [out])]
+
+    graph.snapshot(linked=True)
+    seconds = run(f"graph.export('{tmp_path}/whole', '{format}')")
+    for turn, share in enumerate(kills):
+        run(f"graph.export('{tmp_path}/{turn}', '{format}')", share * seconds)
+        out = tmp_path / str(turn)
+        assert not (out / last).exists() or written(out) == written(tmp_path / "whole")
 
 
 def test_a_pin_survives_a_kill_while_it_is_replaced(graph, killed_after):
@@ -137,12 +186,39 @@ def test_a_full_disk_is_reported_and_loses_nothing(home, sources, wsd, tmp_path)
     assert b"No space left" in done.stderr
 
 
+def test_a_disk_that_really_fills_at_any_point(home, sources, tmp_path):
+    """A small tmpfs, in a mount namespace of its own, gets a little more room for each try."""
+    if subprocess.run(["sh", "-c", "unshare -rm true"], check=False).returncode:
+        pytest.skip("user namespaces are not available")
+    Graph().load(**sources)
+    Tagger().index([("a", "My goose.")])
+    (tmp_path / "text").write_text("A goose. " * 5000)
+    (tmp_path / "small").mkdir()
+    script = """
+        set -e; mount -t tmpfs none small; cp -a home/. small; export WSD_HOME=$PWD/small
+        "$@" tag "A copy needs new caches." >/dev/null
+        used=$(du -sk small | cut -f1); size=$(du -k small/graph.lbdb | cut -f1)
+        for room in 0 $((size / 2)) $((size + 16)) $((size + 300)) $((9 * size)); do
+          mount -o remount,size=$((used + room))k small
+          "$@" index text >/dev/null || echo failed
+          "$@" search --json goose.n.01 | wc -l
+        done
+    """
+    command = ["unshare", "-rm", "sh", "-c", script, "-", *WSD]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.stdout.split() == ["failed", "1"] * 4 + ["5001"], done.stderr
+    said = re.findall(r"^Error: .*small.*: No space left on device\.", done.stderr, re.M)
+    assert len(said) == len(done.stderr.splitlines()) == 4, done.stderr
+    assert "durable" not in done.stderr
+
+
 def test_damage_to_any_cache_changes_no_answer(sources):
     graph, rng = Graph(), random.Random(0)
     graph.load(**sources)
     row = pd.DataFrame([{"relation": "UsedFor", "start": "plane", "end": "wood"}])
 
     def answers():
+        graph = Graph()  # an old one has the caches in memory
         tags = Tagger(graph, coarse=True).tag(TEXT), Tagger(graph, method="ppr").tag(TEXT)
         return tags, similar("goose", graph), graph.link(row).to_dict()
 

@@ -14,9 +14,7 @@ CASES = [
     for line in (ROOT / "tests/data/user-cases.jsonl").read_text("utf-8").splitlines()
 ]
 
-STILL_WRONG = {
-    "same-word-twice-3": "the laptop draws both mice to the device",
-}
+STILL_WRONG = {"same-word-twice-3": "the laptop draws both mice to the device"}
 
 
 @pytest.fixture(scope="module")

@@ -1,3 +1,4 @@
+import random
 from itertools import pairwise, repeat
 
 import pandas as pd
@@ -45,22 +46,7 @@ def test_it_abstains_below_the_least_probability(shared, tagger):
     )
 
 
-PIECES = [
-    "plane",
-    "bank",
-    "geese",
-    "fire engine",
-    "saw",
-    " ",
-    " ",
-    ". ",
-    "\r\n\r\n",
-    "-",
-    "🎉",
-    "é",
-    "\ud800",
-    "\0",
-]
+PIECES = [*"  -🎉é\ud800\0", ". ", "\r\n\r\n", "plane", "bank", "geese", "fire engine", "saw"]
 
 
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), max_size=6))
@@ -78,6 +64,18 @@ def test_a_long_document_is_tagged_to_its_end(shared, method):
     geese = [tag for tag in second if tag.text == "goose"]
     assert [(tag.start, tag.sentence) for tag in geese] == [(2 + 27 * n, n) for n in range(2000)]
     assert (len(first), third) == (1, [])
+
+
+@pytest.mark.parametrize("method", ["ppr", "blend", "extgm", "gm", "degree"])
+def test_short_documents_do_not_reach_into_each_other(graph, semcor, method):
+    tagger, rng = Tagger(graph, method=method, semcor=semcor), random.Random(0)
+    words = ["bank", "plane", "money.", "river", "wood.", "saw", "airport", "the"]
+    texts = [" ".join(rng.choices(words, k=rng.choice([0, 1, 3, 9, 70]))) for _ in range(25)]
+    results = tagger.pipe([*texts, None])
+    for text in texts:
+        assert [replace(tag, document=0) for tag in next(results)] == tagger.tag(text)
+    with pytest.raises(TypeError, match="Document 25"):
+        next(results)
 
 
 def test_pipe_is_lazy_and_keeps_the_results_before_a_bad_text(tagger):
@@ -124,18 +122,8 @@ def test_coarse_tags_sum_over_their_cluster(shared, tagger, tmp_path):
 def test_the_users_assertion_steers_the_tagger(graph):
     text = "A python was in the cafe."
     assert senses(Tagger(graph).tag(text))["python"] == "python.n.01"
-    graph.add(
-        pd.DataFrame(
-            [
-                {
-                    "relation": "AtLocation",
-                    "start": "python",
-                    "end": "cafe",
-                    "start_key": "python.n.02",
-                }
-            ]
-        )
-    )
+    row = {"relation": "AtLocation", "start": "python", "end": "cafe", "start_key": "python.n.02"}
+    graph.add(pd.DataFrame([row]))
     steered = Tagger(graph)
     assert senses(steered.tag(text))["python"] == "python.n.02"
     assert senses(steered.tag("A python was in the river."))["python"] == "python.n.01"

@@ -88,17 +88,10 @@ def write_wordnet(folder, version="3.0", synsets=SYNSETS):
     places = {row[0]: f"{n:08} {_POS[row[1].split('.')[0]]}" for n, row in enumerate(rows, 1)}
     data, senses, seen = defaultdict(list), defaultdict(list), Counter()
     for name, lexname, words, pointers, gloss in rows:
-        part, (offset, pos), number = (
-            lexname.split(".")[0],
-            places[name].split(),
-            LEXNAMES.index(lexname),
-        )
-        fields = [
-            offset,
-            f"{number:02}",
-            "s" if name == "huge" else pos,
-            f"{len(words.split()):02x}",
-        ]
+        part, number = lexname.split(".")[0], LEXNAMES.index(lexname)
+        offset, pos = places[name].split()
+        fields = [offset, f"{number:02}", "s" if name == "huge" else pos]
+        fields.append(f"{len(words.split()):02x}")
         for word, count in (each.split(":") for each in words.split()):
             lex_id = seen[word.lower(), lexname]
             seen[word.lower(), lexname] += 1

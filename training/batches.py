@@ -17,6 +17,7 @@ from sensegraph.wsd import model
 
 ROW = WINDOW_PIECES + 2  # texts are packed into rows of this many pieces
 _MASKED_SHARE = 0.08
+_FIRST_WORD_PIECE = 1996  # before it stand marks and single characters
 
 Arrays = dict[str, np.ndarray]
 
@@ -71,16 +72,23 @@ def _apart(window: Window, vocabulary: Vocabulary) -> list[Window]:
 
 
 def arrays(
-    chosen: list[Example], vocabulary: Vocabulary, all_proper: np.ndarray, rng: np.random.Generator
+    chosen: list[Example],
+    vocabulary: Vocabulary,
+    all_proper: np.ndarray,
+    rng: np.random.Generator | None,
 ) -> Arrays:
-    """A *row* is one sense of one reading. Only the readings of labelled words are kept."""
+    """A *row* is one sense of one reading. With `rng`, the text is disturbed.
+
+    In a text with labels, only the readings of labelled words are kept.
+    """
     lexicon = vocabulary.lexicon
     batch = Batch([example.window for example in chosen], vocabulary)
     no_sense, gold = _gold(chosen, batch, lexicon.entries)
     readings = batch.readings
     labelled = np.zeros(len(no_sense), bool)
     labelled[readings.first[list(gold)]] = True
-    kept = np.flatnonzero((labelled | no_sense)[readings.first])
+    plain = np.array([not example.document.labelled.labels for example in chosen])[batch.window]
+    kept = np.flatnonzero((labelled | no_sense | plain)[readings.first])
     first, entries = readings.first[kept], readings.entry[kept]
     senses, sizes = lexicon.senses(entries), lexicon.sizes[entries]
     owners = ragged.owners(sizes)
@@ -94,14 +102,16 @@ def arrays(
     natural = np.array([each is not None for each in counted])
     weights = np.where(natural[owners], counts + smoothing(lexicon.ranks[senses]), 1)
 
-    # Hiding a word now and then makes the model read the context, not recall the word.
-    masked = labelled & (rng.random(len(labelled)) < _MASKED_SHARE)
-    batch.hide(masked)
-    # Users' text is sometimes all in one case.
-    case = np.repeat(
-        rng.choice([-1, LOWER, UPPER], len(chosen), p=[0.92, 0.05, 0.03]), batch.lengths
-    )
-    cases = np.where((case < 0) | (batch.pieces < 1996), batch.cases, case)
+    masked, cases = np.zeros_like(labelled), batch.cases
+    if rng:
+        # Hiding a word now and then makes the model read the context, not recall the word.
+        masked = labelled & (rng.random(len(labelled)) < _MASKED_SHARE)
+        batch.hide(masked)
+        # Users' text is sometimes all in one case.
+        case = rng.choice([-1, LOWER, UPPER], len(chosen), p=[0.92, 0.05, 0.03]).repeat(
+            batch.lengths
+        )
+        cases = np.where((case < 0) | (batch.pieces < _FIRST_WORD_PIECE), cases, case)
 
     synsets, row_synset = np.unique(lexicon.synsets[senses], return_inverse=True)
     packed, slots = _pack(batch.pieces, cases, batch.lengths)

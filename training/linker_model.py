@@ -14,15 +14,17 @@ from torch.nn import functional
 from towers import ROLES, Towers, train_towers
 
 from sensegraph import Graph, ragged
+from sensegraph.encoder.glosses import SomeGlosses, embed_glosses
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import embed_glosses, unit
+from sensegraph.encoder.vectors import unit
 from sensegraph.lexicon import LEXNAMES
 from sensegraph.linking import learned
 from sensegraph.linking.background import survey
 from sensegraph.linking.ends import find_ends
-from sensegraph.linking.evidence import Evidence, read_examples
+from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.features import Features, Weights, synset_vectors
 from sensegraph.loaders.assertions import among, user_assertions
+from sensegraph.reading import read_examples
 
 FOLDS = 5
 _POS_OF_LEXNAME = torch.tensor(
@@ -203,9 +205,9 @@ def main(data_folder: Path) -> None:
     weights = {"centre": centre} | Towers().arrays(scale=0)
     weights = fit(examples(graph, backgrounds["4"], labels, weights), weights)
     found = (confident_ends(graph, each, weights, every_label) for each in backgrounds.values())
-    synsets = np.hstack(
-        synset_vectors(knowledge, np.arange(len(knowledge.lexicon.names)), encoder, weights)
-    )
+    every = np.arange(len(knowledge.lexicon.names))
+    glosses = SomeGlosses(encoder, knowledge.lexicon, centre, [every])
+    synsets = np.hstack(synset_vectors(knowledge, every, glosses))
     weights |= train_towers(
         synsets, knowledge.lexicon.lexnames, *map(np.concatenate, zip(*found, strict=True))
     )

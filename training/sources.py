@@ -3,15 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from sensegraph.contexts import join_tokens
 from sensegraph.lexicon import Lexicon
 from sensegraph.loaders.semcor import Text, Token
 
 _AUXILIARY = re.compile(r"(?i)be|am|is|are|was|were|been|being|ha(ve|s|d|ving)|do(es)?|did|'\w+")
 
+# Prose from nltk_data. None of it overlaps a test set.
+_PLAIN = (
+    "abc/*.txt",
+    "europarl_raw/english/ep-00-01-1*.en",
+    "gutenberg/b[ru]*.txt",
+    "gutenberg/c*.txt",
+    "state_union/*.txt",
+)
+_TAGGED = "masc_tagged/*/*.txt"
 _SENTENCES_PER_SENSE = 4
 _TEMPLATES = {
     "IsA": "{} is a kind of {}",
@@ -100,3 +111,12 @@ def from_links(links: pd.DataFrame, lexicon: Lexicon) -> Iterator[Labelled]:
             Label(len(text) - len(row.end), len(text), [lexicon.sense(row.end_key)]),
         ]
         yield Labelled(text, labels)
+
+
+def unlabelled(corpora: Path) -> Iterator[str]:
+    for path in (path for pattern in _PLAIN for path in sorted(corpora.glob(pattern))):
+        yield path.read_text("utf-8", "replace")
+    for path in sorted(corpora.glob(_TAGGED)):
+        if "wsj" not in path.name:  # the test sets draw on the Wall Street Journal
+            tokens = (token.rpartition("_")[0] for token in path.read_text("utf-8").split())
+            yield join_tokens(filter(None, tokens))[0]

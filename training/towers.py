@@ -18,10 +18,8 @@ _STEPS, _BATCH = 6000, 512
 class Tower(nn.Module):
     def __init__(self, inputs: int, kinds: int) -> None:
         super().__init__()
-        self.direct, self.inner = (
-            nn.Linear(inputs, _OUTPUTS, False),
-            nn.Linear(inputs, _HIDDEN, False),
-        )
+        self.direct = nn.Linear(inputs, _OUTPUTS, False)
+        self.inner = nn.Linear(inputs, _HIDDEN, False)
         self.kinds = nn.Parameter(0.3 * torch.randn(kinds, _HIDDEN))
         self.out = nn.Linear(_HIDDEN, _OUTPUTS, False)
 

@@ -1,4 +1,4 @@
-"""Dataclasses of arrays, sparse matrices and lists in one .npz file, with checksums."""
+"""Arrays on disk, with checksums: one alone, or a dataclass of arrays, matrices and lists."""
 
 import zipfile
 from collections.abc import Callable
@@ -13,6 +13,12 @@ from sensegraph import disk
 
 _Record = TypeVar("_Record")
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
+
+
+def mapped(path: Path, build: Callable[[], np.ndarray]) -> np.ndarray:
+    """An array that is built once, and memory-mapped."""
+    disk.keep(path, lambda scratch: np.save(scratch, build()))
+    return np.asarray(np.load(path, mmap_mode="r"))
 
 
 def pack(record: Any, prefix: str = "") -> dict[str, np.ndarray]:

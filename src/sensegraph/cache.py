@@ -9,7 +9,8 @@ import msgspec
 import numpy as np
 
 from sensegraph import arrays, disk
-from sensegraph.cypher.store import Manifest, Store
+from sensegraph.cypher.manifest import Manifest
+from sensegraph.cypher.store import Store
 from sensegraph.knowledge import Knowledge
 
 _VERSION = 1
@@ -17,70 +18,76 @@ _VERSION = 1
 
 class _Current(msgspec.Struct, forbid_unknown_fields=True):
     fingerprint: str | None
-    revision: str
-    assertions: str
     manifest: Manifest
+    revision: str
+    conceptnet: str
+    own_assertions: str
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """The graph's knowledge at one revision, which is a hash of that knowledge.
 
-    `assertions` is a hash of the assertions, which the knowledge holds only as links.
+    It holds assertions only as links, so `conceptnet` and `own_assertions` are hashes of those.
     """
 
     knowledge: Knowledge
+    folder: Path
+    fingerprint: str | None
     manifest: Manifest
     revision: str
-    assertions: str
-    folder: Path
+    conceptnet: str
+    own_assertions: str
 
     def derived(self, name: str, build: Callable[[], np.ndarray]) -> np.ndarray:
         """A memory-mapped array that is built once for each revision."""
-        return kept_array(self.folder / f"revision-{self.revision}-{name}.npy", build)
+        return arrays.mapped(self.folder / f"revision-{self.revision}-{name}.npy", build)
 
 
-def kept_array(path: Path, build: Callable[[], np.ndarray]) -> np.ndarray:
-    disk.keep(path, lambda scratch: np.save(scratch, build()))
-    return np.asarray(np.load(path, mmap_mode="r"))
+class Snapshots:
+    def __init__(self, store: Store, cache: Path) -> None:
+        server = hashlib.sha256(store.location.encode()).hexdigest()[:12]
+        self._folder = cache / f"graph-{server if store.remote else 'embedded'}-{_VERSION}"
+        self._store = store
+        self._last: Snapshot | None = None
 
-
-def open_snapshot(store: Store, cache: Path) -> Snapshot:
-    name = hashlib.sha256(store.location.encode()).hexdigest()[:12] if store.remote else "embedded"
-    folder = cache / f"graph-{name}-{_VERSION}"
-    fingerprint = store.fingerprint()
-    if snapshot := _open(folder, fingerprint):
+    def current(self) -> Snapshot:
+        fingerprint, last = self._store.fingerprint(), self._last
+        if last and fingerprint and last.fingerprint == fingerprint:
+            return last
+        if not (snapshot := self._open(fingerprint)):
+            with disk.locked(self._folder / "lock"):
+                snapshot = self._open(fingerprint) or self._rebuild(fingerprint)
+        self._last = snapshot
         return snapshot
-    with disk.locked(folder / "lock"):
-        return _open(folder, fingerprint) or _rebuild(store, folder, fingerprint)
 
+    def _open(self, fingerprint: str | None) -> Snapshot | None:
+        try:
+            text = (self._folder / "current.json").read_bytes()
+            current = msgspec.json.decode(text, type=_Current)
+        except (OSError, msgspec.DecodeError, UnicodeError):
+            return None
+        if fingerprint is None or current.fingerprint != fingerprint:
+            return None
+        knowledge = arrays.load(self._folder / f"revision-{current.revision}.npz", Knowledge)
+        return self._snapshot(knowledge, current) if knowledge else None
 
-def _open(folder: Path, fingerprint: str | None) -> Snapshot | None:
-    try:
-        current = msgspec.json.decode((folder / "current.json").read_bytes(), type=_Current)
-    except (OSError, msgspec.DecodeError, UnicodeError):
-        return None
-    if fingerprint is None or current.fingerprint != fingerprint:
-        return None
-    if knowledge := arrays.load(folder / f"revision-{current.revision}.npz", Knowledge):
-        return Snapshot(knowledge, current.manifest, current.revision, current.assertions, folder)
-    return None
+    def _rebuild(self, fingerprint: str | None) -> Snapshot:
+        from sensegraph.reading import conceptnet_digest, own_assertions_digest, read_knowledge
 
+        with self._store.reading() as session:
+            manifest, knowledge = session.loaded(), read_knowledge(session)
+            assertions = conceptnet_digest(session), own_assertions_digest(session)
+        packed = arrays.pack(knowledge)
+        revision = disk.digest(*(array.tobytes() for array in packed.values()))
+        current = _Current(fingerprint, manifest, revision, *assertions)
+        arrays.save(self._folder / f"revision-{revision}.npz", packed)
+        with disk.replacing(self._folder / "current.json", locked=True) as scratch:
+            scratch.write_bytes(msgspec.json.encode(current))
+        for file in self._folder.glob("*revision-*"):
+            if revision not in file.name:
+                file.unlink(missing_ok=True)
+        return self._snapshot(knowledge, current)
 
-def _rebuild(store: Store, folder: Path, fingerprint: str | None) -> Snapshot:
-    from sensegraph.reading import assertions_digest, read_knowledge
-
-    with store.reading() as session:
-        manifest, knowledge = session.loaded(), read_knowledge(session)
-        assertions = assertions_digest(session)
-    packed = arrays.pack(knowledge)
-    revision = disk.digest(*(array.tobytes() for array in packed.values()))
-    arrays.save(folder / f"revision-{revision}.npz", packed)
-    with disk.replacing(folder / "current.json", locked=True) as scratch:
-        scratch.write_bytes(
-            msgspec.json.encode(_Current(fingerprint, revision, assertions, manifest))
-        )
-    for file in folder.glob("*revision-*"):
-        if revision not in file.name:
-            file.unlink(missing_ok=True)
-    return Snapshot(knowledge, manifest, revision, assertions, folder)
+    def _snapshot(self, knowledge: Knowledge, current: _Current) -> Snapshot:
+        return Snapshot(knowledge, self._folder, **msgspec.structs.asdict(current))

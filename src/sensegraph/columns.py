@@ -12,5 +12,5 @@ def places(values: pd.Series, among: pd.Series | list[str]) -> np.ndarray:
     return np.asarray(found.fill_null(-1))
 
 
-def is_in(values: pd.Series, among: pd.Series) -> np.ndarray:
+def is_in(values: pd.Series, among: pd.Series | list[str]) -> np.ndarray:
     return places(values, among) >= 0

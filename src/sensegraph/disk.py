@@ -1,16 +1,20 @@
 """Files that appear whole or not at all, and the locks around writing them."""
 
+import errno
 import hashlib
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import xxhash
-from filelock import FileLock
 
 from sensegraph import progress
 from sensegraph.errors import SensegraphError
+
+# /dev/stdout may be a link to a plain file.
+_DEVICES = (Path("/dev"), Path("/dev/fd"))
 
 
 @contextmanager
@@ -19,15 +23,28 @@ def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
 
     Under a lock, it is always the same path, so what a killed writer left does not pile up.
     """
-    if path.exists() and not path.is_file():  # such as /dev/stdout
+    if path.absolute().parent in _DEVICES or (path.exists() and not path.is_file()):
         yield path
         return
-    scratch = path.with_name(f".{'new' if locked else os.getpid()}.{path.name}")
+    name, path = path.name, path.resolve()  # a link stays a link
+    scratch = path.with_name(f".{'new' if locked else os.getpid()}.{name}")
     try:
+        if path.exists():
+            start_like(scratch, path)
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            error.filename = str(path)  # a failed write names no file
+        raise
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def start_like(new: Path, old: Path) -> None:
+    """Make an empty file with another's permissions, so that what was private stays so."""
+    new.touch()
+    shutil.copymode(old, new)
 
 
 def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
@@ -41,6 +58,8 @@ def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Hold a lock file, waiting for any other holder. A thread may take it again."""
+    from filelock import FileLock  # slow to import, and tagging takes no lock
+
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path, is_singleton=True)
     with progress.after_a_second(f"Waiting for another wsd process, which holds {path}"):

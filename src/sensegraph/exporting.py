@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow.csv
 
 from sensegraph import disk
-from sensegraph.cypher.store import Session
+from sensegraph.cypher.session import Session
 from sensegraph.options import ExportFormat, choose
 from sensegraph.relations import USER
 from sensegraph.schema import NODE_ID, OWNER, STAMP, TABLES, Table
@@ -20,6 +20,10 @@ _LICENCES = {
     "conceptnet5": "CC-BY-SA-4.0",
     USER: "the user's own",
 }
+_COLUMNS = """
+    relation start end start_key end_key start_synset end_synset start_id end_id
+    confidence exact weight method source licence assertion
+""".split()
 _NEO4J_TYPES = {
     "STRING": "string",
     "STRING[]": "string[]",
@@ -49,15 +53,11 @@ def export(session: Session, path: Path, format: str) -> int:
 
 
 def _links(session: Session) -> pd.DataFrame:
-    edges = session.read(TABLES["COMMONSENSE"]).rename(
-        columns={"start": "start_id", "end": "end_id"}
-    )
-    assertions = session.read(TABLES["ASSERTS"], ["id", "start", "end", "weight"]).dropna(
-        subset="id"
-    )
-    links = edges.merge(
-        assertions.drop_duplicates("id"), how="left", left_on="assertion", right_on="id"
-    )
+    edges = session.read(TABLES["COMMONSENSE"])
+    edges = edges.rename(columns={"start": "start_id", "end": "end_id"})
+    assertions = session.read(TABLES["ASSERTS"], ["id", "start", "end", "weight"])
+    assertions = assertions.dropna(subset="id").drop_duplicates("id")
+    links = edges.merge(assertions, how="left", left_on="assertion", right_on="id")
     names = session.read(TABLES["Synset"], ["id", "name"]).set_index("id")["name"]
     source = links["source"].fillna(USER)
     links = links.assign(
@@ -67,19 +67,7 @@ def _links(session: Session) -> pd.DataFrame:
         source=source,
         licence=source.str.replace("/.*", "", regex=True).map(_LICENCES),
     )
-    ends = [f"{end}{part}" for part in ("", "_key", "_synset", "_id") for end in ("start", "end")]
-    columns = [
-        "relation",
-        *ends,
-        "confidence",
-        "exact",
-        "weight",
-        "method",
-        "source",
-        "licence",
-        "assertion",
-    ]
-    return links[columns].sort_values(["start", "relation", "end", "assertion"], ignore_index=True)
+    return links[_COLUMNS].sort_values(["start", "relation", "end", "assertion"], ignore_index=True)
 
 
 def _ukb_line(link: Any) -> str:
@@ -91,21 +79,20 @@ def _for_neo4j_admin(session: Session, folder: Path) -> int:
     """CSV files for `neo4j-admin database import full`, and a file of its arguments."""
     folder.mkdir(parents=True, exist_ok=True)
     manifest = msgspec.json.encode(session.loaded()).decode()
-    files = {
-        "SensegraphMeta": (
-            "nodes=SensegraphMeta",
-            pd.DataFrame({"manifest": [manifest], "revision": uuid.uuid4().hex}),
-        )
-    }
+    meta = pd.DataFrame({"manifest": [manifest], "revision": uuid.uuid4().hex})
+    files = {"SensegraphMeta": ("nodes=SensegraphMeta", meta)}
     for name, table in TABLES.items():
         kind = f"relationships={name}" if table.ends else f"nodes={OWNER}:{name}"
         files[name] = kind, _import_rows(session, table)
     arguments = ["--array-delimiter=U+001F", "--multiline-fields=true"]
+    # Without it, a folder that is half old and half new cannot be imported.
+    (folder / "import.args").unlink(missing_ok=True)
     for name, (kind, rows) in files.items():
         with disk.replacing(folder / f"{name}.csv") as scratch:
             pyarrow.csv.write_csv(pyarrow.Table.from_pandas(rows, preserve_index=False), scratch)
         arguments.append(f"--{kind}={name}.csv")
-    (folder / "import.args").write_text("\n".join(arguments) + "\n", "utf-8")
+    with disk.replacing(folder / "import.args") as scratch:
+        scratch.write_text("\n".join(arguments) + "\n", "utf-8")
     return sum(len(rows) for _, rows in files.values())
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -12,13 +12,16 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from sensegraph import disk
-from sensegraph.cache import Snapshot, open_snapshot
+from sensegraph.cache import Snapshot
 from sensegraph.cypher.embedded import EmbeddedStore
-from sensegraph.cypher.store import NotReadyError, Session, Store
+from sensegraph.cypher.manifest import NotReadyError
+from sensegraph.cypher.store import Store
 from sensegraph.errors import SensegraphError
 from sensegraph.home import Home
+from sensegraph.loaders.files import is_text
 from sensegraph.options import LinkOptions
 from sensegraph.schema import TABLES
+from sensegraph.upkeep import Upkeep
 from sensegraph.workers import Workers
 
 if TYPE_CHECKING:
@@ -39,14 +42,8 @@ class Graph:
 
     def __init__(self, *, home: str | Path | None = None, neo4j: str | None = None) -> None:
         self.home = Home.find(home)
-        self._snapshots = self.home.cache
-        self.store: Store
-        if uri := neo4j or os.environ.get("WSD_NEO4J_URI"):
-            from sensegraph.cypher.server import ServerStore
-
-            self.store = ServerStore(uri)
-        else:
-            self.store = EmbeddedStore(self.home.graph)
+        self.store = _open_store(self.home, neo4j or os.environ.get("WSD_NEO4J_URI"))
+        self._upkeep = Upkeep(self.store, self.home, self.home.cache)
 
     @classmethod
     @contextmanager
@@ -54,8 +51,8 @@ class Graph:
         """An empty embedded graph that is thrown away. It shares the downloads and encoders."""
         graph = cls.__new__(cls)  # the constructor would connect to the user's server
         with tempfile.TemporaryDirectory(prefix="sensegraph-") as folder:
-            graph.home, graph._snapshots = Home.find(), Path(folder)
-            graph.store = EmbeddedStore(Path(folder) / "graph.lbdb")
+            graph.home, graph.store = Home.find(), EmbeddedStore(Path(folder) / "graph.lbdb")
+            graph._upkeep = Upkeep(graph.store, graph.home, Path(folder))
             yield graph
 
     def __enter__(self) -> Self:
@@ -87,19 +84,21 @@ class Graph:
         from sensegraph.linking import relink
 
         chosen, workers = LinkOptions(**options), Workers(jobs, scheduler)
-        with self._writing() as session:
+        with self._upkeep.writing() as session:
             return relink.link_graph(session, chosen, self.home.cache, workers)
 
     def link(self, assertions: str | Path | pd.DataFrame, **options: Any) -> pd.DataFrame:
         """Senses for the rows of a file or table of relation, start and end. Changes nothing."""
-        from sensegraph.linking import evidence, linker
+        from sensegraph.linking import linker
+        from sensegraph.linking.background import open_background
+        from sensegraph.linking.evidence import Evidence
         from sensegraph.loaders.assertions import TRIPLE, user_assertions, user_rows
 
         chosen = LinkOptions(**options)
         rows, _ = user_rows(assertions, optional=False)
-        knowledge, cache = self.snapshot(linked=False).knowledge, self.home.cache
-        with self.store.reading() as session:
-            found = evidence.gather(session, knowledge, user_assertions(rows), cache, whole=False)
+        snapshot, cache = self.snapshot(linked=False), self.home.cache
+        background = open_background(snapshot, self.store, cache)
+        found = Evidence.of(snapshot.knowledge, user_assertions(rows), background)
         linked = linker.link(found, np.arange(len(rows)), chosen, cache)
         columns = [
             f"{end}_{name}"
@@ -110,24 +109,26 @@ class Graph:
 
     def add(self, assertions: str | Path | pd.DataFrame) -> LinkReport:
         """Keep the user's own assertions in the graph, and link them."""
-        from sensegraph.linking import relink
         from sensegraph.loaders.assertions import check_pins, user_assertions, user_rows
 
         rows, place = user_rows(assertions, optional=True)
-        knowledge = self.snapshot(linked=True).knowledge
-        own = check_pins(user_assertions(rows), knowledge.lexicon, place)
-        with self._writing() as session:
-            return relink.revise(session, knowledge, own, self.home.cache, keep=True)
+        lexicon = self.snapshot(linked=True).knowledge.lexicon
+        return self._revise(check_pins(user_assertions(rows), lexicon, place), keep=True)
 
     def forget(self, assertions: str | Path | pd.DataFrame) -> LinkReport:
         """Remove the user's own assertions, so that ConceptNet's are linked as before."""
-        from sensegraph.linking import relink
         from sensegraph.loaders.assertions import user_assertions, user_rows
 
-        own = user_assertions(user_rows(assertions, optional=False)[0])
-        knowledge = self.snapshot(linked=True).knowledge
-        with self._writing() as session:
-            return relink.revise(session, knowledge, own, self.home.cache, keep=False)
+        return self._revise(user_assertions(user_rows(assertions, optional=False)[0]), keep=False)
+
+    def _revise(self, rows: pd.DataFrame, *, keep: bool) -> LinkReport:
+        from sensegraph.linking.background import open_background
+        from sensegraph.linking.revision import revise
+
+        snapshot, cache = self.snapshot(linked=True), self.home.cache
+        background = open_background(snapshot, self.store, cache)
+        with self._upkeep.writing() as session:
+            return revise(session, snapshot.knowledge, background, rows, cache, keep=keep)
 
     def search(
         self, sense: str, *, related: str | None = None, limit: int | None = None
@@ -135,7 +136,7 @@ class Graph:
         """Indexed mentions of a sense or a kind of it, or of what is `related` to it."""
         from sensegraph.indexing import search
 
-        knowledge = open_snapshot(self.store, self._snapshots).knowledge
+        knowledge = self._upkeep.snapshots.current().knowledge
         with self.store.reading() as session:
             return search.search(session, knowledge, sense, related, limit)
 
@@ -143,7 +144,7 @@ class Graph:
         """The `synset`, `sense_key` and `gloss` of each sense of a word, in any inflection."""
         from sensegraph.indexing import search
 
-        lexicon = open_snapshot(self.store, self._snapshots).knowledge.lexicon
+        lexicon = self._upkeep.snapshots.current().knowledge.lexicon
         return [
             {
                 "synset": lexicon.names[synset],
@@ -160,16 +161,18 @@ class Graph:
 
         return index.names(self.store)
 
-    def remove_documents(self, names: list[str]) -> None:
+    def remove_documents(self, names: str | Iterable[str]) -> None:
         from sensegraph.indexing import index
 
-        index.remove(self.store, names)
+        index.remove(self.store, [names] if isinstance(names, str) else names)
 
     def query(
         self, cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False
     ) -> list[dict[str, Any]]:
         if not cypher.strip():
             raise SensegraphError("The query is empty.")
+        if not is_text(cypher):
+            raise SensegraphError("The query is not UTF-8 text.")
         return self.store.query(cypher, parameters or {}, write)
 
     def info(self) -> dict[str, Any]:
@@ -185,7 +188,7 @@ class Graph:
                     "wordnet": manifest.wordnet,
                     "conceptnet": manifest.conceptnet,
                     "linking": manifest.linking if manifest.linked else None,
-                    "counts": {name: session.count(table) for name, table in TABLES.items()},
+                    "counts": session.counts(TABLES),
                 }
         except NotReadyError as error:
             info |= {"loaded": False, "note": str(error)}
@@ -202,46 +205,12 @@ class Graph:
 
     def snapshot(self, *, linked: bool, glossed: bool = False) -> Snapshot:
         """The graph's knowledge, after building whatever is missing."""
-        try:
-            snapshot = open_snapshot(self.store, self._snapshots)
-        except NotReadyError:
-            snapshot = self._build(linked)
-        if linked and not snapshot.manifest.linked:
-            snapshot = self._build(linked)
-        if glossed and not snapshot.manifest.glossed:
-            snapshot = self._link_glosses(snapshot)
-        return snapshot
+        return self._upkeep.snapshot(linked=linked, glossed=glossed)
 
-    def _build(self, linked: bool) -> Snapshot:
-        from sensegraph.linking import relink
 
-        # Another process may have done the work while this one waited for its turn.
-        with self._writing() as session:
-            manifest = session.loaded()
-            if manifest.unfinished or (linked and not manifest.linked):
-                relink.link_graph(session, relink.last_options(session), self.home.cache)
-        return open_snapshot(self.store, self._snapshots)
+def _open_store(home: Home, uri: str | None) -> Store:
+    if not uri:
+        return EmbeddedStore(home.graph)
+    from sensegraph.cypher.server import ServerStore
 
-    def _link_glosses(self, snapshot: Snapshot) -> Snapshot:
-        from sensegraph.linking.glosses import link_glosses
-        from sensegraph.wsd.gloss_tags import gloss_tags
-
-        tags = gloss_tags(snapshot, self.home.cache)
-        with self._writing() as session:
-            if not session.finished().glossed:
-                link_glosses(session, snapshot.knowledge.lexicon, tags)
-        return open_snapshot(self.store, self._snapshots)
-
-    @contextmanager
-    def _writing(self) -> Iterator[Session]:
-        """Write to a loaded graph. A load is saved first, so that an interruption keeps it."""
-        from sensegraph import loading
-
-        with self.store.writing() as session:
-            manifest = session.manifest()
-            if manifest and manifest.unfinished != "load":
-                yield session
-                return
-            loading.load(session, self.home.downloads, None, None)
-        with self.store.writing() as session:
-            yield session
+    return ServerStore(uri)

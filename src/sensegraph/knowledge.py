@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sensegraph import disk
 from sensegraph.lexicon import Lexicon
-from sensegraph.schema import POINTERS
+from sensegraph.schema import HYPERNYMS, POINTERS
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -47,7 +48,7 @@ class Knowledge:
     pointers: Pointers
     links: Links
 
-    @property
+    @cached_property
     def wordnet_digest(self) -> str:
         """A hash that linking does not change."""
         lexicon, pointers = self.lexicon, self.pointers
@@ -71,7 +72,17 @@ class Knowledge:
         directed = self.matrix(ends, weights)
         return (directed + directed.T).tocsr()
 
-    def lemma_matrix(self) -> csr_array:
+    @cached_property
+    def hypernyms(self) -> csr_array:
+        return self.matrix(self.pointers.of(HYPERNYMS))
+
+    @cached_property
+    def neighbours(self) -> csr_array:
+        """By any of WordNet's pointers."""
+        return self.adjacency(self.pointers.ends)
+
+    @cached_property
+    def lemmas(self) -> csr_array:
         """Synsets by words."""
         from scipy.sparse import csr_array
 

@@ -83,6 +83,10 @@ class Lexicon:
         """The senses of each entry, concatenated."""
         return ragged.ranges(self.first_sense[entries], self.sizes[entries])
 
+    def by_entry(self, values: np.ndarray) -> np.ndarray:
+        """The sum over each entry's senses."""
+        return np.bincount(self.entries, values, minlength=len(self.sizes))
+
     def first_sense_scores(self, senses: np.ndarray) -> np.ndarray:
         """The prior, capped so that the first sense wins even where another has a higher count."""
         return np.minimum(self.prior[senses], self.prior[senses - self.ranks[senses]])
@@ -104,7 +108,7 @@ class Lexicon:
 
     @cached_property
     def entry_counts(self) -> np.ndarray:
-        return ragged.sums(self.counts, self.sizes)
+        return self.by_entry(self.counts)
 
     @cached_property
     def frequencies(self) -> np.ndarray:
@@ -114,15 +118,15 @@ class Lexicon:
     @cached_property
     def prior(self) -> np.ndarray:
         """P(sense | entry)."""
-        return self.frequencies / ragged.sums(self.frequencies, self.sizes)[self.entries]
+        return self.frequencies / self.by_entry(self.frequencies)[self.entries]
 
-    @cached_property
-    def lemmas(self) -> list[list[str]]:
-        """The words of each synset, the most frequent first."""
-        lemmas: list[list[str]] = [[] for _ in self.synset_ids]
-        order = np.argsort(-self.counts, kind="stable")
-        words = self.entries[order] // 4
-        for synset, word in zip(self.synsets[order].tolist(), words.tolist(), strict=True):
+    def lemmas(self, synsets: np.ndarray) -> dict[int, list[str]]:
+        """The words of each of these synsets, the most frequent first."""
+        lemmas: dict[int, list[str]] = {synset: [] for synset in synsets.tolist()}
+        senses = np.flatnonzero(np.isin(self.synsets, synsets))
+        senses = senses[np.argsort(-self.counts[senses], kind="stable")]
+        words = self.entries[senses] // 4
+        for synset, word in zip(self.synsets[senses].tolist(), words.tolist(), strict=True):
             lemmas[synset].append(self.words[word])
         return lemmas
 

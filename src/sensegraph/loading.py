@@ -7,9 +7,11 @@ import pandas as pd
 
 from sensegraph import progress
 from sensegraph.cypher import sync
-from sensegraph.cypher.store import Manifest, Session
+from sensegraph.cypher.manifest import Manifest
+from sensegraph.cypher.session import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.loaders import downloads
+from sensegraph.loaders.assertions import concepts
 from sensegraph.loaders.conceptnet import no_conceptnet, read_conceptnet
 from sensegraph.loaders.wordnet import read_wordnet
 from sensegraph.schema import TABLES
@@ -72,10 +74,6 @@ def load(
     session.save(after)
     counts = len(tables["Synset"]), len(tables["HAS_SENSE"]), read.read, len(read.assertions)
     return LoadReport(wordnet, conceptnet, *counts, read.dropped, changed)
-
-
-def concepts(assertions: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame({"text": pd.concat([assertions["start"], assertions["end"]]).unique()})
 
 
 def _source(option: str, value: str | Path, names: list[str]) -> str:

@@ -4,16 +4,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Timer
+from typing import TYPE_CHECKING
 
-from tqdm import tqdm
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def bar(label: str, total: int | None, unit: str) -> tqdm:
+def bar(label: str, total: int | None, unit: str) -> "tqdm":
     """A bar that stays silent for quick jobs, and writes seldom to a log file."""
+    from tqdm import tqdm
+
     interval = 0.2 if sys.stderr.isatty() else 10
     return tqdm(
         desc=label, total=total, unit=f" {unit}", unit_scale=True, delay=1, mininterval=interval

@@ -5,7 +5,7 @@ import pandas as pd
 
 from sensegraph import disk
 from sensegraph.columns import places
-from sensegraph.cypher.store import Session
+from sensegraph.cypher.session import Session
 from sensegraph.knowledge import Knowledge, Links, Pointers
 from sensegraph.lexicon import LEXNAMES, POS, Lexicon
 from sensegraph.loaders.assertions import COLUMNS, TRIPLE, complete, concept_text
@@ -44,6 +44,13 @@ def read_knowledge(session: Session) -> Knowledge:
     )
 
 
+def read_examples(session: Session) -> list[str]:
+    """Each synset's example sentences, as one text."""
+    synsets = session.read(TABLES["Synset"], ["id", "examples"]).dropna(subset="id")
+    examples = synsets.sort_values("id")["examples"]
+    return ["" if each is None else " . ".join(each) for each in examples]
+
+
 def read_assertions(session: Session) -> pd.DataFrame:
     return tidy_assertions(session.read(TABLES["ASSERTS"]))
 
@@ -69,10 +76,9 @@ def conceptnet_digest(session: Session) -> str:
     return disk.digest(repr(session.frame(query, user=USER).to_numpy(object).tolist()).encode())
 
 
-def assertions_digest(session: Session) -> str:
+def own_assertions_digest(session: Session) -> str:
     own = session.read(TABLES["ASSERTS"], where=f"coalesce(x.source, '{USER}') = '{USER}'")
-    rows = sorted(own.to_csv(index=False).splitlines())
-    return disk.digest(repr((conceptnet_digest(session), rows)).encode())
+    return disk.digest(*sorted(own.to_csv(index=False).encode().splitlines()))
 
 
 def _numbered(edges: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:

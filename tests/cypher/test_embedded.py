@@ -47,6 +47,16 @@ def test_a_write_leaves_the_old_file_untouched(home, sources):
     assert (home / "old").stat().st_mtime_ns == before
 
 
+def test_a_write_keeps_the_files_permissions_and_a_link_to_it(home, sources, tmp_path):
+    Graph().load(**sources)
+    elsewhere = (home / "graph.lbdb").rename(tmp_path / "elsewhere.lbdb")
+    elsewhere.chmod(0o600)
+    (home / "graph.lbdb").symlink_to(elsewhere)
+    Tagger().index([("diary", "A goose.")])
+    assert ((home / "graph.lbdb").resolve(), elsewhere.stat().st_mode & 0o777) == (elsewhere, 0o600)
+    assert Graph().documents() == ["diary"]
+
+
 def test_what_a_killed_checkpoint_left_is_recovered(home, sources):
     graph = Graph()
     graph.load(**sources)

@@ -6,7 +6,7 @@ import sys
 import pytest
 import tiny
 
-from sensegraph import SensegraphError
+from sensegraph import Graph, SensegraphError
 from sensegraph.schema import TABLES
 
 
@@ -172,7 +172,7 @@ def test_a_query_cannot_write_unless_asked(graph, query):
 
 
 def test_the_caches_follow_an_edit_and_recover_from_damage(graph):
-    def glosses():
+    def glosses(graph=graph):
         return graph.snapshot(linked=True).knowledge.lexicon.glosses
 
     assert "vast" not in glosses()
@@ -180,4 +180,5 @@ def test_the_caches_follow_an_edit_and_recover_from_damage(graph):
     assert "vast" in glosses()
     (file,) = graph.home.cache.glob("graph-*/revision-*.npz")
     file.write_bytes(file.read_bytes().replace(b"vast", b"tiny"))
-    assert "vast" in glosses()
+    with Graph() as afresh:
+        assert "vast" in glosses(afresh)

@@ -41,6 +41,15 @@ def test_evidence_and_paths_name_their_assertions_and_the_query_finds_the_paths(
     }
 
 
+def test_many_occurrences_are_explained_as_one_is(graph, monkeypatch):
+    tagger, window = Tagger(graph), TEXT + " a" * 115 + ".\n\n"
+    (alone,) = tagger.explain(window, "plane")
+    monkeypatch.setattr("sensegraph.explaining.routes.LONGEST_LIST", 1)
+    assert [(each.evidence, each.paths) for each in tagger.explain(window * 3, "plane")] == [
+        (alone.evidence, alone.paths)
+    ] * 3
+
+
 def test_the_word_that_decides_is_the_one_that_moved_it_most(shared):
     (explanation,) = Tagger(shared).explain("They walked to the bank of the river.", "bank")
     assert (explanation.tag.synset, explanation.influences[0].text) == ("bank.n.01", "river")
@@ -48,18 +57,8 @@ def test_the_word_that_decides_is_the_one_that_moved_it_most(shared):
 
 
 def test_the_users_link_is_shown_with_its_bonus(graph):
-    graph.add(
-        pd.DataFrame(
-            [
-                {
-                    "relation": "AtLocation",
-                    "start": "python",
-                    "end": "cafe",
-                    "start_key": "python.n.02",
-                }
-            ]
-        )
-    )
+    row = {"relation": "AtLocation", "start": "python", "end": "cafe", "start_key": "python.n.02"}
+    graph.add(pd.DataFrame([row]))
     (explanation,) = Tagger(graph).explain("A python was in the cafe.", "python")
     assert explanation.candidates[0].parts["yours"] == 2
     assert explanation.evidence[0].edge.assertion == "python AtLocation cafe"

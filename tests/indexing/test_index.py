@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -62,6 +63,26 @@ def test_documents_survive_loading_and_linking_and_do_not_change_the_knowledge(g
     graph.load(conceptnet="none")
     graph.disambiguate_conceptnet(method="profile")
     assert graph.search("thing.n.01") == before != []
+
+
+def test_indexing_keeps_the_fingerprint_but_hides_no_other_change(graph):
+    tagger, before = Tagger(graph), graph.store.fingerprint()
+    tagger.index(DOCUMENTS.items())
+    graph.remove_documents("town")
+    assert graph.store.fingerprint() == before
+    graph.query("MATCH (s:Synset {name: 'huge.s.01'}) SET s.gloss = 'vast'", write=True)
+    tagger.index([("new", "A goose.")])
+    assert "vast" in graph.snapshot(linked=True).knowledge.lexicon.glosses
+
+
+def test_any_name_is_kept_as_text_and_none_is_taken_twice(graph):
+    names = [7, Path("a/b"), '{"a":  1}', "'}) DETACH DELETE n //"]
+    Tagger(graph).index([(name, "A goose.") for name in names * 2])
+    assert graph.documents() == sorted(map(str, names))
+    graph.remove_documents(names)
+    with pytest.raises(SensegraphError, match="Two different documents are named a"):
+        Tagger(graph).index([("a", "A goose."), ("a", "A truck.")])
+    assert found(graph, "thing.n.01") == [("a", "goose")]
 
 
 def test_the_users_edge_to_a_sentence_outlives_its_document(indexed):

@@ -99,7 +99,7 @@ def test_changes_of_the_users_leave_what_a_whole_relinking_would(graph, monkeypa
     rng, words = random.Random(0), ["plane", "fly", "wood", "bank", "river", "quux"]
     edges = "MATCH (a)-[e:COMMONSENSE|MEANS]->(b) RETURN a, e, b"
     for longest_list in (300, 1):
-        monkeypatch.setattr("sensegraph.cypher.store._LONGEST_LIST", longest_list)
+        monkeypatch.setattr("sensegraph.cypher.session.LONGEST_LIST", longest_list)
         rows = pd.DataFrame(
             [("NotUsedFor", "plane", "fly")]
             + [("UsedFor", *rng.sample(words, 2)) for _ in range(6)],

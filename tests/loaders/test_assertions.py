@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from sensegraph import SensegraphError
@@ -42,3 +43,19 @@ def test_files_as_people_save_them(tmp_path, text):
 def test_an_unclear_file_is_refused_with_the_place(tmp_path, text, message):
     with pytest.raises(SensegraphError, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"start": " "}, "Assertion 2: the cell for start is empty"),
+        ({"end": None}, "Assertion 2: the cell for end is empty"),
+        ({"weight": -3}, "Assertion 2: the weight '-3'"),
+        ({"weight": "heavy"}, "Assertion 2: the weight 'heavy'"),
+        ({"end": "caf\udce9"}, "Assertion 2 is not UTF-8"),
+    ],
+)
+def test_a_table_is_checked_as_a_file_is(change, message):
+    good = {"relation": "IsA", "start": "cat", "end": "pet"}
+    with pytest.raises(SensegraphError, match=message):
+        user_rows(pd.DataFrame([good, good | change], dtype=object), optional=True)

@@ -122,20 +122,7 @@ def damaged(data, damage):
 
 
 @pytest.mark.parametrize(
-    "kind",
-    [
-        "csv",
-        "tsv",
-        "jsonl",
-        "assertions",
-        "xml",
-        "keys",
-        "clusters",
-        "dump",
-        "gzip",
-        "graph",
-        "zip",
-    ],
+    "kind", "csv tsv jsonl assertions xml keys clusters dump gzip graph zip".split()
 )
 @given(DAMAGE)
 def test_a_damaged_file_is_read_or_refused_with_a_message(file, lexicon, semcor, kind, damage):

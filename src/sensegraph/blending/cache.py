@@ -34,7 +34,8 @@ def _key(recipe: Recipe, clusters: np.ndarray, snapshot: Snapshot) -> str:
     knowledge = snapshot.knowledge
     paths = [model.WEIGHTS, *recipe.triples, *(files_below(recipe.semcor) if recipe.semcor else ())]
     links = vars(knowledge.links).values() if Source.LINKS in recipe.sources else ()
-    settings = _VERSION, replace(recipe, semcor=None), knowledge.wordnet_digest, snapshot.assertions
+    graph = knowledge.wordnet_digest, snapshot.conceptnet, snapshot.own_assertions
+    settings = _VERSION, replace(recipe, semcor=None), graph
     return disk.digest(
         repr((settings, list(map(disk.checksum, paths)))).encode(),
         *(array.tobytes() for array in (clusters, *links)),

@@ -27,7 +27,7 @@ class AdHocCategory:
         _, firsts = np.unique(lexicon.entries * len(clusters) + clusters, return_index=True)
         self._leads = np.isin(np.arange(len(clusters)), firsts)
         window, decay = (0, 0) if options.paper else (self.WINDOW, self.DECAY)
-        self._surroundings = Surroundings(options.window_or(window), decay)
+        self._surroundings = Surroundings(lexicon, options.window_or(window), decay)
 
     def scores(self, contexts: Iterable[Context]) -> Iterator[np.ndarray]:
         return self._surroundings.scores(self._block, contexts, map)

@@ -7,7 +7,7 @@ from pathlib import Path
 from sensegraph.errors import SensegraphError
 from sensegraph.options import GraphPart, MethodOptions, Source
 
-_FROM_CONCEPTNET = {Source.CONCEPTNET, Source.ASSOCIATIONS, Source.LINKS}
+_FROM_CONCEPTNET = {Source.CONCEPTNET, Source.ASSOCIATIONS}
 _FROM_WORDNET = {Source.WORDNET, Source.GLOSSES}
 
 
@@ -29,8 +29,8 @@ class Recipe:
     @classmethod
     def for_tagging(cls, options: MethodOptions) -> "Recipe":
         if options.paper:
-            return cls(*_contents(options, {Source.LINKS}), options.axes or 100, False, 1)
-        return cls(*_contents(options, ()), options.axes or cls.axes)
+            return cls(*_contents(options), options.axes or 100, False, 1)
+        return cls(*_contents(options), options.axes or cls.axes)
 
     @classmethod
     def for_similarity(cls, options: MethodOptions) -> "Recipe":
@@ -40,10 +40,12 @@ class Recipe:
 
 
 def _contents(
-    options: MethodOptions, left_out: Iterable[str]
+    options: MethodOptions, left_out: Iterable[str] = ()
 ) -> tuple[tuple[str, ...], tuple[Path, ...], Path | None]:
     unused = {GraphPart.WORDNET: _FROM_CONCEPTNET, GraphPart.CONCEPTNET: _FROM_WORDNET}
     off = {*left_out, *(options.without or ()), *unused.get(GraphPart(options.graph), ())}
+    if not options.uses_links:
+        off.add(Source.LINKS)
     semcor = Path(options.semcor).expanduser() if options.semcor else None
     return (
         tuple(str(source) for source in Source if source not in off),

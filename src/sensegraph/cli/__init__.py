@@ -1,5 +1,6 @@
 """The `wsd` command: parse, call the library, print. Heavy imports wait for their command."""
 
+import gc
 import io
 import os
 import sys
@@ -50,12 +51,15 @@ def _wsd(neo4j: Neo4j = None) -> None:
 
 
 def main() -> None:
+    # Each search for cycles walks the lexicon's long lists, so searches are made rare.
+    gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may not have every character
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             app(prog_name="wsd")
         finally:
+            gc.freeze()  # spares the search at exit
             sys.stdout.flush()  # at exit, a failure to write would pass for success
     except SensegraphError as error:
         _fail(str(error))

@@ -70,18 +70,9 @@ def link(
     if json:
         output.json_lines(table.to_dict("records"))
         return
-    shown = [
-        "relation",
-        "start",
-        "start_synset",
-        "start_confidence",
-        "end",
-        "end_synset",
-        "end_confidence",
-        "accepted",
-    ]
+    ends = [f"{end}{part}" for end in ("start", "end") for part in ("", "_synset", "_confidence")]
     header = ("relation", "start", "sense", "p", "end", "sense", "p", "accepted")
-    output.table(header, table[shown].itertuples(index=False))
+    output.table(header, table[["relation", *ends, "accepted"]].itertuples(index=False))
 
 
 def pin(
@@ -96,9 +87,8 @@ def pin(
     from sensegraph import Graph
 
     with Graph(neo4j=neo4j) as graph:
-        _print_links(
-            graph.add(_row(relation, start, end, start_key=start_sense, end_key=end_sense))
-        )
+        row = _row(relation, start, end, start_key=start_sense, end_key=end_sense)
+        _print_links(graph.add(row))
 
 
 def reject(relation: str, start: str, end: str, neo4j: common.Neo4j = None) -> None:
@@ -121,7 +111,7 @@ def forget(relation: str, start: str, end: str, neo4j: common.Neo4j = None) -> N
 def _row(relation: str, start: str, end: str, **keys: str) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.DataFrame([{"relation": relation, "start": start, "end": end, **keys}])
+    return pd.DataFrame([{"relation": relation, "start": start, "end": end, **keys}], dtype=object)
 
 
 def _print_load(report: "LoadReport") -> None:

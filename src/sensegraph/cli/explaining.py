@@ -42,8 +42,6 @@ def explain(
 
 
 def _print(explanation: "Explanation") -> None:
-    from sensegraph.explaining.explainer import in_words
-
     tag, candidates = explanation.tag, explanation.candidates
     print(output.printable(f'"{tag.text}" at {tag.start} is {tag.synset}: {tag.gloss}'), end="\n\n")
     rows = (
@@ -60,12 +58,11 @@ def _print(explanation: "Explanation") -> None:
             f"{each.effect:+.2f}  {each.text}" for each in explanation.influences
         ],
         "Edges that entered its score": [
-            f"{each.effect:+.2f}  {each.edge.start} -{each.edge.relation}-> {each.edge.end}"
-            + _said([each.edge.assertion])
+            f"{each.effect:+.2f}  {each.edge}" + _said([each.edge.assertion])
             for each in explanation.evidence
         ],
         "Paths to the context, which only illustrate it": [
-            f"{path.word}: {in_words(path)}" + _said([edge.assertion for edge in path.edges])
+            f"{path.word}: {path}" + _said([edge.assertion for edge in path.edges])
             for path in explanation.paths
         ],
         "The same paths for Neo4j Browser": (explanation.cypher or "").splitlines(),

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sensegraph import progress
 from sensegraph.columns import is_in
-from sensegraph.cypher.store import Session, narrowing
+from sensegraph.cypher.session import Session, narrowing
 from sensegraph.errors import SensegraphError
 from sensegraph.schema import STAMP, TABLES, Table
 

@@ -29,7 +29,7 @@ def quantized(weights: Weights) -> dict[str, np.ndarray]:
 
 
 def build(weights: Weights) -> bytes:
-    """A model from `pieces` and `kinds` (BERT's token types) to one vector for each piece."""
+    """A model from pieces' embeddings and `kinds` (BERT's token types) to their vectors."""
     graph = _Graph(quantized(weights))
     hidden = graph.embeddings()
     for layer in sorted({name.split(".")[2] for name in weights if name.startswith("encoder.")}):
@@ -38,12 +38,9 @@ def build(weights: Weights) -> bytes:
         hidden = graph.op("MatMul", hidden, graph.floats("head.weight").T)
         hidden = graph.op("Add", hidden, graph.floats("head.bias"))
     inputs = [
-        helper.make_tensor_value_info(name, TensorProto.INT32, shape)
-        for name, shape in (
-            ("pieces", ["texts", "length"]),
-            ("kinds", ["texts", "length"]),
-            ("positions", ["length"]),
-        )
+        helper.make_tensor_value_info("pieces", TensorProto.FLOAT, ["texts", "length", "width"]),
+        helper.make_tensor_value_info("kinds", TensorProto.INT32, ["texts", "length"]),
+        helper.make_tensor_value_info("positions", TensorProto.INT32, ["length"]),
     ]
     output = helper.make_tensor_value_info(hidden, TensorProto.FLOAT, None)
     model = helper.make_model(
@@ -75,15 +72,9 @@ class _Graph:
         return name
 
     def embeddings(self) -> str:
-        word, kind, position = (
-            self.op("Gather", self.floats(f"embeddings.{table}_embeddings.weight"), ids)
-            for table, ids in (
-                ("word", "pieces"),
-                ("token_type", "kinds"),
-                ("position", "positions"),
-            )
-        )
-        return self._add_and_norm(self.op("Add", word, kind), position, "embeddings")
+        kind = self.op("Gather", self.floats("embeddings.token_type_embeddings.weight"), "kinds")
+        place = self.op("Gather", self.floats("embeddings.position_embeddings.weight"), "positions")
+        return self._add_and_norm(self.op("Add", "pieces", kind), place, "embeddings")
 
     def layer(self, hidden: str, name: str) -> str:
         parts = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))

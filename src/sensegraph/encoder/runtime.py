@@ -1,13 +1,14 @@
 """Running the encoder on onnxruntime."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
+from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from sensegraph import disk, ragged
+from sensegraph import arrays, disk, ragged
 from sensegraph.encoder.base import base_file
 
 _GRAPH_VERSION = 1
@@ -20,24 +21,23 @@ class Encoder:
     def __init__(self, cache: Path, tuned: Path | None = None) -> None:
         name = "base" if tuned is None else f"tuned-{disk.checksum(tuned)}"
         self.folder = cache / "encoders" / f"{name}-{_GRAPH_VERSION}"
-        model = disk.keep(
-            self.folder / "model.onnx", lambda path: path.write_bytes(_compile(tuned))
-        )
-        words = disk.keep(
-            self.folder / "tokenizer.json",
-            lambda path: shutil.copyfile(base_file("tokenizer.json"), path),
-        )
-        self._open(model, words.read_text("utf-8"))
+        self._model = disk.keep(self.folder / "layers.onnx", partial(_compile, tuned))
+        words = disk.keep(cache / "encoders" / "tokenizer.json", _copy_tokenizer)
+        # The embeddings are most of the model, and onnxruntime would copy them on every start.
+        embeddings = arrays.mapped(cache / "encoders" / "embeddings.npy", _embeddings)
+        self._open(self._model, words.read_text("utf-8"), embeddings)
 
-    def __getstate__(self) -> tuple[bytes, str]:
+    def __getstate__(self) -> tuple[bytes, str, np.ndarray]:
         """A worker gets the whole model, so that it needs no files."""
-        return (self.folder / "model.onnx").read_bytes(), self.tokenizer.to_str()
+        return self._model.read_bytes(), self.tokenizer.to_str(), self._embeddings
 
-    def __setstate__(self, state: tuple[bytes, str]) -> None:
+    def __setstate__(self, state: tuple[bytes, str, np.ndarray]) -> None:
         self._open(*state)
 
-    def _open(self, model: Path | bytes, tokenizer: str) -> None:
-        self.tokenizer = Tokenizer.from_str(tokenizer)
+    def _open(self, model: Path | bytes, tokenizer: str, embeddings: np.ndarray) -> None:
+        import onnxruntime  # not every user of this module runs the model
+
+        self._embeddings, self.tokenizer = embeddings, Tokenizer.from_str(tokenizer)
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         options = onnxruntime.SessionOptions()
@@ -55,12 +55,13 @@ class Encoder:
         """A vector for each piece, given texts of these lengths laid end to end."""
         starts = ragged.offsets(lengths)
         vectors = None
-        for length in np.unique(lengths).tolist():
+        for length in set(lengths.tolist()):
             positions = np.arange(length, dtype=np.int32)
             places = starts[lengths == length, None] + positions
             step = max(1, _PIECES_PER_RUN // length)
             for run in (places[at : at + step] for at in range(0, len(places), step)):
-                feed = {"pieces": pieces[run], "kinds": kinds[run], "positions": positions}
+                embedded = self._embeddings[pieces[run]]
+                feed = {"pieces": embedded, "kinds": kinds[run], "positions": positions}
                 (output,) = self._session.run(None, feed)
                 if vectors is None:
                     vectors = np.empty((len(pieces), output.shape[-1]), np.float32)
@@ -69,10 +70,16 @@ class Encoder:
         return vectors
 
 
-def _compile(tuned: Path | None) -> bytes:
-    from safetensors.numpy import load_file
-
+def _compile(tuned: Path | None, path: Path) -> None:
     from sensegraph.encoder import network
 
     base = load_file(base_file("model.safetensors"))
-    return network.build(base | (load_file(tuned) if tuned else {}))
+    path.write_bytes(network.build(base | (load_file(tuned) if tuned else {})))
+
+
+def _copy_tokenizer(path: Path) -> None:
+    shutil.copyfile(base_file("tokenizer.json"), path)
+
+
+def _embeddings() -> np.ndarray:
+    return load_file(base_file("model.safetensors"))["embeddings.word_embeddings.weight"]

@@ -11,7 +11,6 @@ import numpy as np
 
 from sensegraph import arrays, disk, progress, ragged
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.lexicon import Lexicon
 from sensegraph.workers import THREADS, Workers
 
 WIDTH = 384
@@ -31,28 +30,12 @@ class _Stored(_Keys):
     vectors: np.ndarray
 
 
-def gloss_texts(lexicon: Lexicon, synsets: np.ndarray | None = None) -> list[str]:
-    chosen = range(len(lexicon.glosses)) if synsets is None else synsets.tolist()
-    return [f"{', '.join(lexicon.lemmas[at][:5])}: {lexicon.glosses[at]}" for at in chosen]
-
-
-def embed_glosses(
-    encoder: Encoder,
-    lexicon: Lexicon,
-    synsets: np.ndarray | None = None,
-    workers: Workers = THREADS,
-) -> np.ndarray:
-    return embed(encoder, gloss_texts(lexicon, synsets), "Encoding glosses", workers)
-
-
 def encode_texts(encoder: Encoder, texts: list[str]) -> np.ndarray:
     """The mean of each text's piece vectors, in half precision. A long text keeps its start."""
     encoded = (encoder.tokenizer.encode(text[: 16 * MAX_PIECES]).ids for text in texts)
     ids = [ids[:-1][: MAX_PIECES - 1] + ids[-1:] for ids in encoded]
-    pieces, lengths = (
-        np.fromiter(chain.from_iterable(ids), np.int32),
-        np.array([len(each) for each in ids]),
-    )
+    pieces = np.fromiter(chain.from_iterable(ids), np.int32)
+    lengths = np.array([len(each) for each in ids])
     vectors = encoder.encode(pieces, np.zeros_like(pieces), lengths)
     return ragged.means(vectors, lengths).astype(np.float16)
 

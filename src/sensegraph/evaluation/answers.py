@@ -1,6 +1,7 @@
 """Running a method over an evaluation corpus."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -29,13 +30,10 @@ def answer(disambiguator: Disambiguator, corpus: Corpus) -> dict[str, tuple[str,
     rankings = disambiguator.decide(context for _, context in documents)
     with progress.bar("Disambiguating", len(corpus.instances), "words") as bar:
         for ranking, (instances, _) in zip(rankings, documents, strict=True):
-            for instance, at, count in zip(
-                instances, ragged.offsets(ranking.counts), ranking.counts, strict=True
-            ):
-                if count:
-                    answers[instance.id] = (
-                        lexicon.keys[ranking.senses[at]],
-                        float(ranking.probabilities[at]),
-                    )
+            best = ragged.offsets(ranking.counts)[ranking.counts > 0]
+            answered = compress(instances, ranking.counts)
+            for instance, at in zip(answered, best, strict=True):
+                key = lexicon.keys[ranking.senses[at]]
+                answers[instance.id] = key, float(ranking.probabilities[at])
             bar.update(len(instances))
     return answers

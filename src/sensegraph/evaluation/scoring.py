@@ -61,13 +61,8 @@ class Judge:
     def by_document(self) -> dict[str, np.ndarray]:
         documents = self.corpus.documents
         sizes = [sum(each.id in self.gold for each in document.instances) for document in documents]
-        ends = np.cumsum(sizes).tolist()
-        return {
-            f"document {document.id or number + 1}": np.arange(
-                ends[number] - sizes[number], ends[number]
-            )
-            for number, document in enumerate(documents)
-        }
+        members = np.split(np.arange(sum(sizes)), np.cumsum(sizes))
+        return {f"document {each.id or n + 1}": members[n] for n, each in enumerate(documents)}
 
 
 def scores(outcomes: np.ndarray, groups: Mapping[str, np.ndarray]) -> list[Score]:

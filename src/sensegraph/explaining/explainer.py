@@ -1,20 +1,27 @@
 """Explaining the default method's answer for a word."""
 
+from bisect import bisect_left, bisect_right
+from collections import ChainMap
+from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import pairwise
+from operator import attrgetter
 
 from sensegraph.disambiguator import Disambiguator
-from sensegraph.encoder.runtime import Encoder
 from sensegraph.errors import SensegraphError
 from sensegraph.explaining import routes
-from sensegraph.explaining.results import Evidence, Explanation, Path
-from sensegraph.explaining.scores import WordScores
+from sensegraph.explaining.results import Candidate, Edge, Evidence, Explanation, Influence, Path
+from sensegraph.explaining.scores import SenseTerms, WordScores
+from sensegraph.knowledge import Knowledge
 from sensegraph.options import MethodName
 from sensegraph.tags import Tag
 from sensegraph.text.morphology import normal
-from sensegraph.wsd.sense_vectors import GROUPS
+from sensegraph.text.windows import windows
+from sensegraph.workers.threads import in_threads
 
 _SHOWN = 5
+_START = attrgetter("start")
+_Edges = dict[frozenset[int], Edge]
 
 
 def explain(core: Disambiguator, text: str, tags: list[Tag], word: str) -> list[Explanation]:
@@ -29,80 +36,79 @@ def explain(core: Disambiguator, text: str, tags: list[Tag], word: str) -> list[
         near = get_close_matches(wanted, words, _SHOWN, 0.5) or words[: 2 * _SHOWN]
         hint = f"Did you mean: {', '.join(near)}?" if near else "None of its words has a sense."
         raise SensegraphError(f"The text has no word {word!r} with a sense. {hint}")
-    base = Encoder(core.graph.home.cache)
-    return [_explain(core, base, text, tags, tag) for tag in chosen]
+    explainer = _Explainer(core, text, tags)
+    drafts = list(in_threads(explainer.draft, chosen))
+    knowledge, pairs = core.model.knowledge, {pair for each in drafts for pair in each.pairs()}
+    edges = routes.pointers(knowledge, pairs), routes.links(core.graph.store, knowledge, pairs)
+    return [each.finished(knowledge, *edges) for each in drafts]
 
 
 def _plain(word: str) -> str:
     return " ".join(normal(word).replace("_", " ").split())
 
 
-def _explain(
-    core: Disambiguator, base: Encoder, text: str, tags: list[Tag], tag: Tag
-) -> Explanation:
-    knowledge, lexicon, scores = core.model.knowledge, core.lexicon, WordScores(core, text, tag)
-    breakdown, influences = scores.breakdown(base, GROUPS[core.options.graph]), scores.influences()
+@dataclass(frozen=True)
+class _Draft:
+    """An explanation whose edges are still pairs of synsets, to be looked up all at once."""
 
-    def synset(of: Tag) -> int:
-        return int(lexicon.synsets[lexicon.sense(of.sense_key)])
+    tag: Tag
+    candidates: list[Candidate]
+    influences: list[Influence]
+    scored: dict[tuple[routes.Pair, bool], float]  # by its ends, and whether it is a link
+    paths: list[tuple[str, list[int]]]  # each with the word that it leads to
 
-    # The words that mattered most come first, then the nearest.
-    effects = {each.start: each.effect for each in influences}
-    around = [
-        each
-        for each in tags
-        if scores.bounds[0] <= each.start < scores.bounds[1] and each is not tag
-    ]
-    around.sort(key=lambda each: (-effects.get(each.start, 0), abs(each.start - tag.start)))
-    words = {synset(each): each.text for each in around}
-    found = list(routes.routes(knowledge, synset(tag), words).values())[:_SHOWN]
+    def pairs(self) -> list[routes.Pair]:
+        steps = [pair for _, path in self.paths for pair in pairwise(path)]
+        return steps + [pair for pair, _ in self.scored]
 
-    # A path's first step may have been scored too, and must then not pass for an illustration.
-    winner, first_steps = synset(tag), {path[1] for path in found}
-    lent = sorted(breakdown.lent.items(), key=lambda item: -item[1])
-    scored = {
-        (other, is_link): effect
-        for place, ((other, is_link), effect) in enumerate(lent)
-        if (place < _SHOWN and effect > 0) or other in first_steps
-    }
-    pairs = [pair for path in found for pair in pairwise(path)]
-    pairs += [(winner, other) for other, _ in scored]
-    with core.graph.store.reading() as session:
-        links = routes.links(session, knowledge, pairs)
-    paths = [
-        Path(
-            words[path[-1]],
-            [lexicon.names[each] for each in path],
-            [routes.pointer(knowledge, pair) or links[frozenset(pair)] for pair in pairwise(path)],
-        )
-        for path in found
-    ]
-    evidence = [
-        Evidence(edge, round(effect, 3))
-        for (other, is_link), effect in scored.items()
-        if (
-            edge := links[frozenset((winner, other))]
-            if is_link
-            else routes.pointer(knowledge, (winner, other))
-        )
-    ]
-    return Explanation(
-        tag,
-        breakdown.candidates,
-        influences,
-        evidence,
-        paths,
-        routes.browser_query(knowledge, found),
-    )
+    def finished(self, knowledge: Knowledge, pointers: _Edges, links: _Edges) -> Explanation:
+        edges, names = ChainMap(pointers, links), knowledge.lexicon.names
+        evidence = [
+            Evidence((links if is_link else pointers)[frozenset(pair)], round(effect, 3))
+            for (pair, is_link), effect in self.scored.items()
+        ]
+        paths = [
+            Path(word, [names[at] for at in path], [edges[frozenset(p)] for p in pairwise(path)])
+            for word, path in self.paths
+        ]
+        cypher = routes.browser_query(knowledge, [path for _, path in self.paths])
+        return Explanation(self.tag, self.candidates, self.influences, evidence, paths, cypher)
 
 
-def in_words(path: Path) -> str:
-    """Such as `airplane.n.01 -UsedFor-> fly.v.01 <-CapableOf- bird.n.01`."""
-    text = path.synsets[0]
-    for edge, synset in zip(path.edges, path.synsets[1:], strict=True):
-        text += (
-            f" -{edge.relation}-> {synset}"
-            if edge.end == synset
-            else f" <-{edge.relation}- {synset}"
-        )
-    return text
+class _Explainer:
+    def __init__(self, core: Disambiguator, text: str, tags: list[Tag]) -> None:
+        self._core, self._text, self._tags = core, text, tags
+        self._windows = list(windows(text, core.model.vocabulary))
+        self._routes, self._terms = routes.Routes(core.model.knowledge), SenseTerms(core)
+
+    def draft(self, tag: Tag) -> _Draft:
+        window = self._windows[bisect_right(self._windows, tag.start, key=_START) - 1]
+        scores, winner = WordScores(self._core, self._text, window, tag), self._synset(tag)
+        breakdown, influences = scores.breakdown(self._terms), scores.influences()
+        words = self._context(tag, scores.bounds, influences)
+        paths = self._routes.paths(winner, words)[:_SHOWN]
+
+        # A path's first step may have been scored too, and must then not pass for an illustration.
+        first_steps = {path[1] for path in paths}
+        lent = sorted(breakdown.lent.items(), key=lambda item: -item[1])
+        scored = {
+            ((winner, other), is_link): effect
+            for place, ((other, is_link), effect) in enumerate(lent)
+            if (place < _SHOWN and effect > 0) or other in first_steps
+        }
+        named = [(words[path[-1]], path) for path in paths]
+        return _Draft(tag, breakdown.candidates, influences, scored, named)
+
+    def _context(
+        self, tag: Tag, bounds: tuple[int, int], influences: list[Influence]
+    ) -> dict[int, str]:
+        """The other words in the window, by synset: those that mattered most, then the nearest."""
+        low, high = (bisect_left(self._tags, at, key=_START) for at in bounds)
+        effects = {each.start: each.effect for each in influences}
+        around = [each for each in self._tags[low:high] if each is not tag]
+        around.sort(key=lambda each: (-effects.get(each.start, 0), abs(each.start - tag.start)))
+        return {self._synset(each): each.text for each in around}
+
+    def _synset(self, tag: Tag) -> int:
+        lexicon = self._core.lexicon
+        return int(lexicon.synsets[lexicon.sense(tag.sense_key)])

@@ -6,7 +6,6 @@ from html import escape
 from importlib import resources
 
 from sensegraph.explaining.drawing import drawing
-from sensegraph.explaining.explainer import in_words
 from sensegraph.explaining.results import Edge, Explanation
 from sensegraph.tags import Alternative, Tag
 
@@ -83,11 +82,7 @@ def explanation_section(explanation: Explanation) -> str:
         )
     if explanation.evidence:
         rows = (
-            [
-                f"{each.edge.start} -{each.edge.relation}-> {each.edge.end}",
-                f"{each.effect:+.2f}",
-                each.edge.assertion or "",
-            ]
+            [str(each.edge), f"{each.effect:+.2f}", each.edge.assertion or ""]
             for each in explanation.evidence
         )
         html += _table(["edge that entered the score", "effect", "assertion"], rows)
@@ -95,7 +90,7 @@ def explanation_section(explanation: Explanation) -> str:
         paths = (
             [
                 path.word,
-                in_words(path),
+                str(path),
                 "; ".join(edge.assertion for edge in path.edges if edge.assertion),
             ]
             for path in explanation.paths

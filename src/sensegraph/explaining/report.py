@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from sensegraph import disk
 from sensegraph.disambiguator import Disambiguator
 from sensegraph.explaining import page, routes
-from sensegraph.explaining.results import Edge, Explanation
+from sensegraph.explaining.results import Explanation
+from sensegraph.lexicon import Lexicon
 from sensegraph.tags import Tag
 from sensegraph.text.parts import Part
 
@@ -20,15 +22,17 @@ def write_tags(
 ) -> None:
     """For each document: its text, and the edges among its senses."""
 
+    knowledge, documents = core.model.knowledge, list(_documents(parts))
+    exact = knowledge.links.ends[knowledge.links.exact]
+    joined = knowledge.adjacency(np.concatenate([knowledge.pointers.ends, exact]))
+    drawn = [_pairs_among(core.lexicon, joined, tags) for _, _, tags in documents]
+    every = {pair for pairs in drawn for pair in pairs}
+    edges = routes.links(core.graph.store, knowledge, every) | routes.pointers(knowledge, every)
+
     def sections() -> Iterator[str]:
-        texts, tags = [], []
-        for part, some in parts:
-            texts.append(part.text())
-            tags += some
-            if part.last:
-                yield page.text_section(str(part.note) if titles else None, "".join(texts), tags)
-                yield page.edges_section(_edges_among(core, tags))
-                texts, tags = [], []
+        for (name, text, tags), pairs in zip(documents, drawn, strict=True):
+            yield page.text_section(name if titles else None, text, tags)
+            yield page.edges_section([edges[frozenset(pair)] for pair in pairs])
 
     _write(path, sections())
 
@@ -46,20 +50,24 @@ def _write(path: Path, sections: Iterable[str]) -> None:
         file.writelines(page.page(sections))
 
 
-def _edges_among(core: Disambiguator, tags: list[Tag]) -> list[Edge]:
+def _documents(parts: Iterable[tuple[Part, list[Tag]]]) -> Iterator[tuple[str, str, list[Tag]]]:
+    texts, tags = [], []
+    for part, some in parts:
+        texts.append(part.text())
+        tags += some
+        if part.last:
+            yield str(part.note), "".join(texts), tags
+            texts, tags = [], []
+
+
+def _pairs_among(lexicon: Lexicon, joined: csr_array, tags: list[Tag]) -> list[routes.Pair]:
     """The rarest senses say most about a text, so their edges are the ones drawn."""
-    knowledge, lexicon = core.model.knowledge, core.lexicon
-    senses = np.array([lexicon.sense(key) for key in {tag.sense_key for tag in tags}], int)
-    counts = np.full(len(lexicon.names), np.inf)
-    counts[lexicon.synsets[senses]] = lexicon.counts[senses]
-    ends = np.concatenate([knowledge.pointers.ends, knowledge.links.ends[knowledge.links.exact]])
-    ends = np.unique(np.sort(ends[np.isfinite(counts[ends]).all(axis=1)]), axis=0)
+    senses = sorted({sense for tag in tags if (sense := lexicon.sense(tag.sense_key)) is not None})
+    counts = {int(lexicon.synsets[sense]): lexicon.counts[sense] for sense in senses}
     pairs = [
-        (a, b)
-        for a, b in ends[np.argsort(counts[ends].sum(axis=1), kind="stable")[:_MOST_EDGES]].tolist()
+        (synset, other)
+        for synset in counts
+        for other in joined.indices[joined.indptr[synset] : joined.indptr[synset + 1]].tolist()
+        if other > synset and other in counts
     ]
-    if not pairs:
-        return []
-    with core.graph.store.reading() as session:
-        links = routes.links(session, knowledge, pairs)
-    return [routes.pointer(knowledge, pair) or links[frozenset(pair)] for pair in pairs]
+    return sorted(pairs, key=lambda pair: (counts[pair[0]] + counts[pair[1]], pair))[:_MOST_EDGES]

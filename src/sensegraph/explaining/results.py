@@ -36,6 +36,9 @@ class Edge(Struct, frozen=True):
     end: str
     assertion: str | None = None
 
+    def __str__(self) -> str:
+        return f"{self.start} -{self.relation}-> {self.end}"
+
 
 class Evidence(Struct, frozen=True):
     """An edge that entered the winner's score, and how much it added."""
@@ -50,6 +53,14 @@ class Path(Struct, frozen=True):
     word: str
     synsets: list[str]
     edges: list[Edge]
+
+    def __str__(self) -> str:
+        """Such as `airplane.n.01 -UsedFor-> fly.v.01 <-CapableOf- bird.n.01`."""
+        steps = (
+            f"-{edge.relation}-> {synset}" if edge.end == synset else f"<-{edge.relation}- {synset}"
+            for edge, synset in zip(self.edges, self.synsets[1:], strict=True)
+        )
+        return " ".join([self.synsets[0], *steps])
 
 
 class Explanation(Struct, frozen=True):

@@ -1,69 +1,98 @@
 """Short paths between synsets, with the edges' names and the assertions behind them."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from sensegraph.cypher.store import Session
+from sensegraph.columns import is_in
+from sensegraph.cypher.session import LONGEST_LIST, Session
+from sensegraph.cypher.store import Store
 from sensegraph.explaining.results import Edge
 from sensegraph.knowledge import Knowledge
-from sensegraph.schema import POINTERS
+from sensegraph.schema import POINTERS, TABLES
 
 _LONGEST = 3
 _STEP_COST = 100  # more than any path's hubs can cost, so a shorter path always wins
 
 
-def routes(knowledge: Knowledge, source: int, targets: Iterable[int]) -> dict[int, list[int]]:
-    """By target, a shortest path of up to three steps. Of those, it passes the fewest hubs."""
-    steps = knowledge.adjacency(np.concatenate([knowledge.pointers.ends, knowledge.links.ends]))
-    steps.data = _STEP_COST + np.log1p(np.diff(steps.indptr))[steps.indices]
-    _, before = dijkstra(
-        steps, indices=source, limit=_STEP_COST * (_LONGEST + 0.9), return_predecessors=True
-    )
-    found = {}
-    for target in targets:
-        path = [target]
-        while before[path[0]] >= 0:
-            path.insert(0, int(before[path[0]]))
-        if len(path) > 1:
-            found[target] = path
-    return found
+Pair = tuple[int, int]
 
 
-def pointer(knowledge: Knowledge, pair: tuple[int, int]) -> Edge | None:
-    ends, names = knowledge.pointers.ends, knowledge.lexicon.names
-    for start, end in (pair, pair[::-1]):
-        for at in np.flatnonzero((ends[:, 0] == start) & (ends[:, 1] == end)):
-            return Edge(names[start], POINTERS[knowledge.pointers.types[at]], names[end])
-    return None
+class Routes:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+
+    @cached_property
+    def _costs(self) -> csr_array:
+        knowledge = self._knowledge
+        steps = knowledge.adjacency(np.concatenate([knowledge.pointers.ends, knowledge.links.ends]))
+        steps.data = _STEP_COST + np.log1p(np.diff(steps.indptr))[steps.indices]
+        return steps
+
+    def paths(self, source: int, targets: Iterable[int]) -> list[list[int]]:
+        """To each target within three steps, the shortest path that passes the fewest hubs."""
+        limit = _STEP_COST * (_LONGEST + 0.9)
+        _, before = dijkstra(self._costs, indices=source, limit=limit, return_predecessors=True)
+        paths = [[target] for target in targets]
+        for path in paths:
+            while before[path[0]] >= 0:
+                path.insert(0, int(before[path[0]]))
+        return [path for path in paths if len(path) > 1]
 
 
-def links(
-    session: Session, knowledge: Knowledge, pairs: Iterable[tuple[int, int]]
-) -> dict[frozenset[int], Edge]:
+def pointers(knowledge: Knowledge, pairs: Iterable[Pair]) -> dict[frozenset[int], Edge]:
+    """One of WordNet's edges between each pair that has any."""
+    wanted, names = set(map(frozenset, pairs)), knowledge.lexicon.names
+    ends, types = knowledge.pointers.ends, knowledge.pointers.types
+    among = np.isin(ends, [synset for pair in wanted for synset in pair]).all(axis=1)
+    edges: dict[frozenset[int], Edge] = {}
+    for (start, end), type_ in zip(ends[among].tolist(), types[among].tolist(), strict=True):
+        if (pair := frozenset((start, end))) in wanted:
+            edges.setdefault(pair, Edge(names[start], POINTERS[type_], names[end]))
+    return edges
+
+
+def links(store: Store, knowledge: Knowledge, pairs: Iterable[Pair]) -> dict[frozenset[int], Edge]:
     """The surest COMMONSENSE edge between each pair that has one."""
     lexicon = knowledge.lexicon
     numbers = {lexicon.synset_ids[synset]: synset for pair in pairs for synset in pair}
     if not numbers:
         return {}
-    rows = session.frame(session.statement("links_among"), synsets=list(numbers))
-    ids = rows["assertion"].dropna().tolist()
-    said = (
-        session.frame(session.statement("assertions"), synsets=list(numbers), ids=ids).set_index(
-            "id"
-        )["said"]
-        if ids
-        else {}
+    with store.reading() as session:
+        rows, assertions = _links_among(session, list(numbers))
+    said = assertions["start"] + " " + assertions["relation"] + " " + assertions["end"]
+    in_words = dict(zip(assertions["id"], said, strict=True))
+    rows = rows.fillna({"relation": "COMMONSENSE"}).sort_values(
+        ["exact", "confidence", "assertion"]
     )
     edges = {}
-    for row in rows.sort_values(["exact", "confidence", "assertion"]).itertuples():
-        start, end = numbers[row.start], numbers[row.finish]
+    for row in rows.itertuples():
+        start, end = numbers[row.start], numbers[row.end]
         edges[frozenset((start, end))] = Edge(
-            lexicon.names[start], row.relation, lexicon.names[end], said.get(row.assertion)
+            lexicon.names[start], row.relation, lexicon.names[end], in_words.get(row.assertion)
         )
     return edges
+
+
+def _links_among(session: Session, synsets: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The edges, and the assertions behind them. For many synsets, whole tables are quicker."""
+    columns = ["start", "end", "relation", "assertion", "exact", "confidence"]
+    if len(synsets) > LONGEST_LIST:
+        rows = session.read(TABLES["COMMONSENSE"], columns)
+        rows = rows[is_in(rows["start"], synsets) & is_in(rows["end"], synsets)]
+        assertions = session.read(TABLES["ASSERTS"], ["id", "start", "relation", "end"])
+        return rows, assertions[is_in(assertions["id"], rows["assertion"].dropna())]
+    among = "a.id IN $synsets AND b.id IN $synsets"
+    rows = session.read(TABLES["COMMONSENSE"], columns, among, synsets=synsets)
+    ids = rows["assertion"].dropna().tolist() or [""]  # Ladybug cannot type an empty list
+    return rows, session.frame(session.statement("assertions"), synsets=synsets, ids=ids).astype(
+        "str"
+    )
 
 
 def browser_query(knowledge: Knowledge, paths: list[list[int]]) -> str | None:

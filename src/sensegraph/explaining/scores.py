@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from sensegraph import ragged
 from sensegraph.disambiguator import Disambiguator
+from sensegraph.encoder.glosses import SomeGlosses
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import centred, embed_glosses
 from sensegraph.explaining.results import Candidate, Influence
 from sensegraph.tags import Tag
 from sensegraph.text.batch import Batch, Readings
-from sensegraph.text.windows import windows
+from sensegraph.text.windows import Window
 from sensegraph.wsd import model, sense_vectors
 from sensegraph.wsd.scorer import span_vectors
 
@@ -29,16 +30,29 @@ class Breakdown:
     lent: dict[tuple[int, bool], float]
 
 
+class SenseTerms:
+    """The terms that sense vectors are the sums of."""
+
+    def __init__(self, core: Disambiguator) -> None:
+        self._lexicon, self._base = core.lexicon, Encoder(core.graph.home.cache)
+        means = model.neighbour_means(core.knowledge)
+        self.means = {name: means[name] for name in sense_vectors.GROUPS[core.options.graph]}
+        self.glosses = cache(self._glosses)
+
+    def _glosses(self, entry: int) -> SomeGlosses:
+        """Those of an entry's synsets, and of their neighbours."""
+        synsets = self._lexicon.synsets[self._lexicon.senses(np.array([entry]))]
+        needed = [synsets, *(each[synsets].indices for each in self.means.values())]
+        return SomeGlosses(self._base, self._lexicon, sense_vectors.weight("gloss.centre"), needed)
+
+
 class WordScores:
     """The model's view of one tagged word, in the very window that the tagger gave it."""
 
-    def __init__(self, core: Disambiguator, text: str, tag: Tag) -> None:
-        self._core, self._text, self._lexicon = core, text, core.lexicon
+    def __init__(self, core: Disambiguator, text: str, window: Window, tag: Tag) -> None:
+        self._core, self._text, self._lexicon, self._window = core, text, core.lexicon, window
         self._scorer, self._vocabulary = core.model.scorer, core.model.vocabulary
-        self._window = [
-            each for each in windows(text, self._vocabulary) if each.start <= tag.start
-        ][-1]
-        self._batch = batch = Batch([self._window], self._vocabulary)
+        self._batch = batch = Batch([window], self._vocabulary)
         self.bounds = int(batch.start[0]), int(batch.end[-1])
         winner = self._lexicon.sense(tag.sense_key)
         assert winner is not None
@@ -47,52 +61,44 @@ class WordScores:
         self._senses = self._lexicon.senses(self._reading.entry)
         self._place = self._senses.tolist().index(winner)
 
-    def breakdown(self, base: Encoder, groups: tuple[str, ...]) -> Breakdown:
-        lexicon, senses, knowledge = self._lexicon, self._senses, self._core.knowledge
-        synsets, (for_word, for_prior, for_topic) = (
-            lexicon.synsets[senses],
-            self._scorer.calibration,
-        )
+    def breakdown(self, terms: SenseTerms) -> Breakdown:
+        lexicon, senses = self._lexicon, self._senses
+        synsets, glosses = lexicon.synsets[senses], terms.glosses(int(self._reading.entry[0]))
+        for_word, for_prior, for_topic = self._scorer.calibration
         (span,) = span_vectors(self._scorer.words(self._batch), self._reading)
         query = np.concatenate(
             [for_word * span[: model.QUERY], for_topic * span[model.QUERY : model.DIMENSIONS]]
         )
-
-        means = {
-            name: each[synsets]
-            for name, each in model.neighbour_means(knowledge).items()
-            if name in groups
-        }
-        needed = np.unique(np.concatenate([synsets, *(each.indices for each in means.values())]))
-        glosses = centred(
-            embed_glosses(base, lexicon, needed), sense_vectors.weight("gloss.centre")
-        )
-        own = sense_vectors.own_vectors(
-            glosses[np.searchsorted(needed, synsets)], lexicon.lexnames[synsets]
-        )
+        own = sense_vectors.own_vectors(glosses.of(synsets), lexicon.lexnames[synsets])
         parts = {"gloss": own @ query}
         lent: dict[tuple[int, bool], float] = defaultdict(float)
-        for name, matrix in means.items():
-            effects = matrix[:, needed].toarray() * (
-                sense_vectors.lent_vectors(glosses, name) @ query
-            )
+        for name, means in terms.means.items():
+            worth = sense_vectors.lent_vectors(glosses.vectors, name) @ query
+            effects = means[synsets][:, glosses.synsets].toarray() * worth
             parts[_NAMES[name]] = effects.sum(axis=1)
-            for at in np.flatnonzero(effects[self._place]):
-                lent[int(needed[at]), name == "commonsense"] += float(effects[self._place, at])
+            for at in np.flatnonzero(to_winner := effects[self._place]):
+                lent[int(glosses.synsets[at]), name == "commonsense"] += float(to_winner[at])
         parts["frequency"] = for_prior * np.log(lexicon.prior[senses])
         parts["capitals"] = for_word * span[model.PROPER] * lexicon.proper[senses]
         parts["yours"] = self._scorer.own_link_bonus(self._batch, 0 * synsets, synsets)
         if bonus := float(parts["yours"][self._place]):
-            ends = knowledge.links.ends[knowledge.links.own]
-            present = lexicon.synsets[lexicon.senses(self._batch.readings.entry)]
-            reasons = np.intersect1d(ends[:, ::-1][ends == synsets[self._place]], present).tolist()
+            reasons = self._linked_by_user(synsets[self._place])
             for reason in reasons:
                 lent[reason, True] += bonus / len(reasons)
+        return Breakdown(self._candidates(parts), lent)
 
+    def _linked_by_user(self, synset: int) -> list[int]:
+        """The senses of the window's words that the user's own links join to a synset."""
+        lexicon, links = self._lexicon, self._core.knowledge.links
+        ends, present = links.ends[links.own], lexicon.senses(self._batch.readings.entry)
+        return np.intersect1d(ends[:, ::-1][ends == synset], lexicon.synsets[present]).tolist()
+
+    def _candidates(self, parts: dict[str, np.ndarray]) -> list[Candidate]:
+        lexicon, senses, synsets = self._lexicon, self._senses, self._lexicon.synsets[self._senses]
         parts = {name: values - values.mean() for name, values in parts.items() if np.ptp(values)}
         scores = sum(parts.values(), np.zeros(len(senses)))
         probabilities = ragged.softmax(scores, np.array([len(senses)]))
-        candidates = [
+        return [
             Candidate(
                 lexicon.keys[senses[at]],
                 lexicon.names[synsets[at]],
@@ -103,7 +109,6 @@ class WordScores:
             )
             for at in np.argsort(-scores, kind="stable")
         ]
-        return Breakdown(candidates, lent)
 
     def influences(self) -> list[Influence]:
         """Hide each other word in turn, and run the model again."""

@@ -14,7 +14,8 @@ from itertools import chain
 import pandas as pd
 
 from sensegraph import progress
-from sensegraph.cypher.store import Session, Store
+from sensegraph.cypher.session import Session
+from sensegraph.cypher.store import Store
 from sensegraph.errors import SensegraphError
 from sensegraph.lexicon import Lexicon
 from sensegraph.schema import STAMP, TABLES
@@ -80,6 +81,10 @@ def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
 def index(
     store: Store,
     lexicon: Lexicon,
@@ -95,20 +100,24 @@ def index(
 
     def changed() -> Iterator[tuple[str, str]]:
         try:
-            for name, text in documents:
-                if name not in digests:
-                    digests[name] = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
-                    if force or held.get(name) != digests[name]:
-                        yield name, text
-                    else:
-                        report.unchanged += 1
+            for given, text in documents:
+                name, digest = _storable(str(given)), _digest(text)
+                if name in digests:
+                    if digests[name] != digest:
+                        raise SensegraphError(f"Two different documents are named {name}.")
+                    continue
+                digests[name] = digest
+                if force or held.get(name) != digest:
+                    yield name, text
+                else:
+                    report.unchanged += 1
         except (SensegraphError, OSError) as error:
             failures.append(error)  # raised once the documents before it are saved
 
     tagged = tag(changed())
     with progress.bar("Indexing", None, "mentions") as bar:
         while first := next(tagged, None):
-            with store.writing() as session:
+            with store.writing(documents_only=True) as session:
                 session.finished()
                 deadline = time.monotonic() + _SECONDS_PER_SAVE
                 for part, tags in chain([first], tagged):
@@ -132,8 +141,9 @@ def _publish(session: Session, versions: dict[str, str]) -> None:
     session.change(session.statement("publish_documents"), versions=pairs)
 
 
-def remove(store: Store, names: list[str]) -> None:
-    with store.writing() as session:
+def remove(store: Store, given: Iterable[str]) -> None:
+    names = [_storable(str(name)) for name in given]
+    with store.writing(documents_only=True) as session:
         session.finished()
         if missing := sorted(set(names) - set(_digests(session))):
             raise SensegraphError(f"{missing[0]} is not in the index. Nothing was removed.")

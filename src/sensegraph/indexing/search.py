@@ -5,7 +5,7 @@ from difflib import get_close_matches
 import numpy as np
 from msgspec import Struct
 
-from sensegraph.cypher.store import Session
+from sensegraph.cypher.session import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.knowledge import Knowledge
 from sensegraph.lexicon import Lexicon
@@ -46,20 +46,12 @@ def search(
     query = session.statement(
         "search", mentions=mentions, limit=f"LIMIT {limit:d}" if limit else ""
     )
-    rows = session.frame(query, synsets=ids).itertuples(index=False)
-    return [
-        Hit(
-            document,
-            start,
-            start + length,
-            sentence[start - offset :][:length],
-            name,
-            key,
-            probability,
-            sentence,
-        )
-        for document, start, length, name, key, probability, sentence, offset in rows
-    ]
+    hits = []
+    for row in session.frame(query, synsets=ids).itertuples(index=False):
+        document, start, length, name, key, probability, sentence, sentence_start = row
+        text = sentence[start - sentence_start :][:length]
+        hits.append(Hit(document, start, start + length, text, name, key, probability, sentence))
+    return hits
 
 
 def senses_of(lexicon: Lexicon, word: str) -> list[int]:

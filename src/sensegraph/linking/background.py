@@ -5,16 +5,24 @@ come with it.
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sensegraph import ragged
+from sensegraph import arrays, disk, ragged
+from sensegraph.cache import Snapshot
+from sensegraph.cypher.session import Session
+from sensegraph.cypher.store import Store
 from sensegraph.knowledge import Knowledge
 from sensegraph.linking import ngd
-from sensegraph.linking.ends import Ends
+from sensegraph.linking.ends import Ends, find_ends
+from sensegraph.reading import conceptnet_digest, read_assertions, read_examples
 from sensegraph.relations import USER
+
+_VERSION = 1
+_BACKGROUNDS_KEPT = 3
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,39 @@ class Background:
 
     def company_of(self, ends: Ends) -> sparse.csr_array:
         """The terms of `ends` by the terms here. Term 0 has no company."""
-        numbers = {tuple(entries): number for number, entries in enumerate(self.terms)}
-        return self.company[[numbers.get(entries, 0) for entries in ends.terms]]
+        numbers = dict.fromkeys(ends.terms, 0)
+        for number, entries in enumerate(map(tuple, self.terms)):
+            if entries in numbers:
+                numbers[entries] = number
+        return self.company[list(numbers.values())]
+
+
+def open_background(snapshot: Snapshot, store: Store, cache: Path) -> Background:
+    """The graph's. It is read from the store only if it is not in the cache."""
+    knowledge = snapshot.knowledge
+    if background := arrays.load(_path(cache, knowledge, snapshot.conceptnet), Background):
+        return background
+    with store.reading() as session:
+        assertions = read_assertions(session)
+        ends = find_ends(assertions, knowledge.lexicon)
+        return keep_background(session, knowledge, assertions, ends, cache)
+
+
+def keep_background(
+    session: Session, knowledge: Knowledge, assertions: pd.DataFrame, ends: Ends, cache: Path
+) -> Background:
+    """The same, given all the graph's assertions."""
+
+    def build() -> Background:
+        return survey(knowledge, read_examples(session), assertions, ends)
+
+    path = _path(cache, knowledge, conceptnet_digest(session))
+    return arrays.kept(path, Background, build, _BACKGROUNDS_KEPT)
+
+
+def _path(cache: Path, knowledge: Knowledge, conceptnet: str) -> Path:
+    key = f"{_VERSION} {knowledge.wordnet_digest} {conceptnet}"
+    return cache / "backgrounds" / f"{disk.digest(key.encode())}.npz"
 
 
 def survey(

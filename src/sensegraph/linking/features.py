@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from sensegraph import ragged
+from sensegraph.encoder.glosses import SomeGlosses
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import centred, embed, embed_glosses, unit
+from sensegraph.encoder.vectors import centred, embed, unit
 from sensegraph.knowledge import Knowledge, row_means
 from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
@@ -34,18 +35,11 @@ class Candidates:
 
 
 def synset_vectors(
-    knowledge: Knowledge,
-    synsets: np.ndarray,
-    encoder: Encoder,
-    weights: Weights,
-    workers: Workers = THREADS,
+    knowledge: Knowledge, synsets: np.ndarray, glosses: SomeGlosses
 ) -> tuple[np.ndarray, np.ndarray]:
     """The vector of each synset's gloss, and the mean of its WordNet neighbours'."""
-    near = row_means(binary(knowledge.adjacency(knowledge.pointers.ends)[synsets]))
-    needed = np.union1d(synsets, near.indices)
-    glosses = centred(embed_glosses(encoder, knowledge.lexicon, needed, workers), weights["centre"])
-    own = glosses[np.searchsorted(needed, synsets)]
-    return own, unit(near[:, needed] @ glosses + 0.1 * own)
+    own, near = glosses.of(synsets), row_means(binary(knowledge.neighbours[synsets]))
+    return own, unit(glosses.mixed(near) + 0.1 * own)
 
 
 def tower(weights: Weights, name: str, vectors: np.ndarray, kinds: np.ndarray) -> np.ndarray:
@@ -78,29 +72,28 @@ class Features:
         self._rarity = np.log(len(self._lexicon.glosses) / (1 + glosses_per_word)).clip(0)
 
     def _encode(self, encoder: Encoder, wanted: np.ndarray, workers: Workers) -> None:
-        evidence, ends, lexicon, weights = self._evidence, self._ends, self._lexicon, self._weights
-        synsets = self._synsets
-        tables = synset_vectors(evidence.knowledge, synsets, encoder, weights, workers)
-        self._glosses, self._neighbours = tables
+        ends, lexicon, weights, synsets = self._ends, self._lexicon, self._weights, self._synsets
+        knowledge, background = self._evidence.knowledge, self._evidence.background
+        # A term's company is what stands at the other ends of all its assertions.
+        company = background.company_of(ends)
+        met = np.unique(company.indices)
+        meanings = background.meanings[met]
+        needed = [synsets, knowledge.neighbours[synsets].indices, meanings.indices]
+        glosses = SomeGlosses(encoder, lexicon, weights["centre"], needed, workers)
+        self._company = unit(company[:, met] @ unit(glosses.mixed(meanings)))
+        self._company_size = np.log1p(company.sum(axis=1))
+        self._glosses, self._neighbours = tables = synset_vectors(knowledge, synsets, glosses)
+        del glosses
         self._placed = tower(weights, "sense", np.hstack(tables), lexicon.lexnames[synsets])
-
-        self._encoded = np.union1d(ends.concept[wanted], ends.concept[ends.other(wanted)])
-        self._concepts = embed(
-            encoder, [ends.concepts[c] for c in self._encoded], "Encoding concepts", workers
-        )
 
         shape = (len(ends.term_sizes), len(synsets))
         places = ragged.owners(ends.term_sizes), self._row
         priors = sparse.csr_array((ends.prior.astype(np.float32), places), shape)
         self._term_vectors = unit(priors @ self._glosses)
-        # A term's company is what stands at the other ends of all its assertions.
-        company = evidence.background.company_of(ends)
-        met = np.unique(company.indices)
-        meanings = evidence.background.meanings[met]
-        meant = np.unique(meanings.indices)
-        glosses = centred(embed_glosses(encoder, lexicon, meant, workers), weights["centre"])
-        self._company = unit(company[:, met] @ unit(meanings[:, meant] @ glosses))
-        self._company_size = np.log1p(company.sum(axis=1))
+
+        self._encoded = np.union1d(ends.concept[wanted], ends.concept[ends.other(wanted)])
+        texts = [ends.concepts[concept] for concept in self._encoded]
+        self._concepts = embed(encoder, texts, "Encoding concepts", workers)
 
     def concept_vectors(self, chosen: np.ndarray) -> np.ndarray:
         rows = np.searchsorted(self._encoded, self._ends.concept[chosen])
@@ -130,9 +123,9 @@ class Features:
     def _overlap_flags(self) -> sparse.csr_array:
         """Synsets by words, with a bit for each place near the synset where the word stands."""
         evidence, knowledge = self._evidence, self._evidence.knowledge
-        lemmas, glosses = knowledge.lemma_matrix(), evidence.background.gloss_words
-        synsets, up = self._synsets, knowledge.matrix(knowledge.pointers.of(HYPERNYMS))
-        near = knowledge.adjacency(knowledge.pointers.ends)[synsets]
+        lemmas, glosses = knowledge.lemmas, evidence.background.gloss_words
+        synsets, up = self._synsets, knowledge.hypernyms
+        near = knowledge.neighbours[synsets]
         places = [each[synsets] for each in (glosses, evidence.background.example_words, lemmas)]
         places += [near @ lemmas, near @ glosses]
         for step in (up, up.T.tocsr()):

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from sensegraph.cypher import sync
-from sensegraph.cypher.store import Session
+from sensegraph.cypher.session import Session
 from sensegraph.lexicon import Lexicon
 
 _LEAST_PROBABILITY = 0.5

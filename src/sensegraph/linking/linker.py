@@ -40,12 +40,15 @@ def link(
     pinned = np.isin(np.arange(len(both)), pins.index).reshape(2, -1).all(axis=0)
 
     synsets = np.where(senses < 0, -1, lexicon.synsets[senses])
-    for name, side in zip(_SIDES, (slice(len(rows)), slice(len(rows), None)), strict=True):
-        table[f"{name}_key"] = _texts(lexicon.keys, senses[side])
-        table[f"{name}_id"] = _texts(lexicon.synset_ids, synsets[side])
-        table[f"{name}_synset"] = _texts(lexicon.names, synsets[side])
-        table[f"{name}_confidence"] = confidence[side].round(4)
-        table[f"{name}_exact"] = exact[side]
+    columns = {
+        "key": _texts(lexicon.keys, senses),
+        "id": _texts(lexicon.synset_ids, synsets),
+        "synset": _texts(lexicon.names, synsets),
+        "confidence": confidence.round(4),
+        "exact": exact,
+    }
+    for name, column in columns.items():
+        table[f"start_{name}"], table[f"end_{name}"] = column[: len(rows)], column[len(rows) :]
     table["confidence"] = (table["start_confidence"] * table["end_confidence"]).round(4)
     table["method"] = np.where(pinned, PINNED, str(options.method))
 
@@ -74,9 +77,8 @@ def _choose(
     places, sizes = ends.candidates(wanted), ends.sizes(wanted)
     if options.method == LinkMethod.RANDOM:
         ids = pd.util.hash_array(np.tile(evidence.assertions["id"].to_numpy(object), 2)[wanted])
-        draws = pd.util.hash_array(ids + ends.role[wanted].astype(np.uint64)) % sizes.astype(
-            np.uint64
-        )
+        hashes = pd.util.hash_array(ids + ends.role[wanted].astype(np.uint64))
+        draws = hashes % sizes.astype(np.uint64)
         return ends.term_senses[places[ragged.offsets(sizes) + draws.astype(int)]], 1 / sizes
     shares = ranking = ends.prior[places]
     if options.method == LinkMethod.PROFILE:
@@ -89,7 +91,8 @@ def _choose(
 
 def _texts(column: list[str], places: np.ndarray) -> pd.api.extensions.ExtensionArray:
     """`column[place]` for each place, and a missing value for -1."""
-    return pd.array(column, dtype="str").take(places, allow_fill=True)
+    back, distinct = pd.factorize(places)
+    return pd.array([column[at] if at >= 0 else None for at in distinct.tolist()], "str").take(back)
 
 
 def commonsense_edges(linked: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from sensegraph.knowledge import Knowledge, row_means
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
 from sensegraph.options import Filter, LinkOptions
-from sensegraph.schema import HOLONYMS, HYPERNYMS
+from sensegraph.schema import HOLONYMS
 from sensegraph.workers import THREADS, Workers
 
 _LEVELS = (1 << 20) - 1
@@ -23,13 +23,12 @@ def profiles(
     knowledge: Knowledge, glosses: sparse.csr_array, resources: Iterable[str], synsets: np.ndarray
 ) -> sparse.csr_array:
     """`synsets` by words. A resource such as `hyponymy-gloss` names the steps to take, in order."""
-    up = knowledge.matrix(knowledge.pointers.of(HYPERNYMS))
+    up, lemmas = knowledge.hypernyms, knowledge.lemmas
     steps = {
         "hypernymy": up,
         "hyponymy": up.T.tocsr(),
         "meronymy": knowledge.adjacency(knowledge.pointers.of(HOLONYMS)),
     }
-    lemmas = knowledge.lemma_matrix()
     chosen = sparse.eye_array(lemmas.shape[0], format="csr", dtype=np.float32)[synsets]
     total = sparse.csr_array((len(synsets), lemmas.shape[1]), dtype=np.float32)
     for resource in resources:
@@ -86,10 +85,8 @@ def distances(
 def _means(table: sparse.csr_array, options: LinkOptions, task: tuple) -> np.ndarray:
     """For pairs of a row of `closeness`, in order, and a profile: the filtered mean closeness."""
     closeness, words, wanted = task
-    bounds, lengths = (
-        np.searchsorted(words, np.arange(closeness.shape[0] + 1)),
-        np.diff(table.indptr),
-    )
+    bounds = np.searchsorted(words, np.arange(closeness.shape[0] + 1))
+    lengths = np.diff(table.indptr)
     near, means = np.zeros(table.shape[1], np.float32), np.empty(len(words))
     for word in range(closeness.shape[0]):
         pairs, met = slice(*bounds[word : word + 2]), slice(*closeness.indptr[word : word + 2])

@@ -1,6 +1,7 @@
 """The table of assertions, and reading users' own from CSV or TSV."""
 
 import math
+from collections.abc import Iterator
 from hashlib import blake2b
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pandas as pd
 from sensegraph.columns import is_in
 from sensegraph.errors import SensegraphError
 from sensegraph.lexicon import Lexicon
-from sensegraph.loaders.files import read_lines
+from sensegraph.loaders.files import is_text, read_lines
 from sensegraph.loaders.tables import read_table
 from sensegraph.relations import USER, canonical_relation
 from sensegraph.schema import TABLES
@@ -40,6 +41,10 @@ def among(assertions: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
         return table["relation"] + "\t" + table["start"] + "\t" + table["end"]
 
     return is_in(triples(assertions), triples(others))
+
+
+def concepts(assertions: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({"text": pd.concat([assertions["start"], assertions["end"]]).unique()})
 
 
 def complete(table: pd.DataFrame) -> pd.DataFrame:
@@ -101,26 +106,35 @@ def user_rows(source: str | Path | pd.DataFrame, *, optional: bool) -> tuple[pd.
 
     Also gives the words that, put before a row's index, name its place.
     """
-    if not isinstance(source, pd.DataFrame):
-        return _read_rows(Path(source), optional), f"{source}, line"
-    if not set(TRIPLE) <= set(source) or source[TRIPLE].isna().any(axis=None):
+    extra = _OPTIONAL * optional
+    if isinstance(source, pd.DataFrame):
+        records, place = _records(source, extra), "Assertion"
+    else:
+        records = read_table(read_lines(Path(source)), str(source), TRIPLE, extra, trim=True)
+        place = f"{source}, line"
+    rows = {number: _row(cells, f"{place} {number}") for number, cells in records}
+    table = pd.DataFrame(list(rows.values()), index=list(rows), columns=None if rows else TRIPLE)
+    return table, place
+
+
+def _records(table: pd.DataFrame, optional: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    if not set(TRIPLE) <= set(table):
         raise SensegraphError("Every assertion needs a relation, a start and an end.")
-    wanted = [name for name in TRIPLE + _OPTIONAL * optional if name in source]
-    return source[wanted].set_axis(range(1, len(source) + 1)), "Assertion"
+    table = table[[name for name in TRIPLE + optional if name in table]].astype(object)
+    for number, record in enumerate(table.where(table.notna(), "").to_dict("records"), 1):
+        cells = {name: str(value) for name, value in record.items()}
+        if not is_text("".join(cells.values())):
+            raise SensegraphError(f"Assertion {number} is not UTF-8 text.")
+        yield number, cells
 
 
-def _read_rows(path: Path, optional: bool) -> pd.DataFrame:
-    rows = {}
-    for line, cells in read_table(
-        read_lines(path), str(path), TRIPLE, _OPTIONAL * optional, trim=True
-    ):
-        row: dict = {name: cell.strip() or None for name, cell in cells.items()}
-        if empty := [name for name in TRIPLE if not row[name]]:
-            raise SensegraphError(f"{path}, line {line}: the cell for {empty[0]} is empty.")
-        if row.get("weight"):
-            row["weight"] = _weight(row["weight"], f"{path}, line {line}")
-        rows[line] = row
-    return pd.DataFrame(list(rows.values()), index=list(rows), columns=None if rows else TRIPLE)
+def _row(cells: dict[str, str], place: str) -> dict:
+    row: dict = {name: cell.strip() or None for name, cell in cells.items()}
+    if empty := [name for name in TRIPLE if not row[name]]:
+        raise SensegraphError(f"{place}: the cell for {empty[0]} is empty.")
+    if row.get("weight"):
+        row["weight"] = _weight(row["weight"], place)
+    return row
 
 
 def _weight(text: str, place: str) -> float:

@@ -10,7 +10,7 @@ from sensegraph import limits
 from sensegraph.errors import SensegraphError
 
 # What bad bytes decode to. UTF-16 without a byte-order mark would pass, but for its zero bytes.
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _GAP = re.compile(r"\S\s")
 _CHUNK = 1 << 18
 
@@ -35,6 +35,10 @@ def lines(file: BinaryIO, name: str) -> Iterator[str]:
             if len(line) > limits.LINE:
                 limits.check(len(line), limits.LINE, f"{name}, line {number}")
             yield line
+
+
+def is_text(text: str) -> bool:
+    return not _NOT_TEXT.search(text)
 
 
 def checked(text: str, name: str, first_line: int = 1) -> str:

@@ -9,7 +9,9 @@ import pandas as pd
 from sensegraph import progress
 from sensegraph.errors import SensegraphError
 from sensegraph.graph import Graph
-from sensegraph.linking import evidence, linker
+from sensegraph.linking import linker
+from sensegraph.linking.background import open_background
+from sensegraph.linking.evidence import Evidence
 from sensegraph.loaders.assertions import TRIPLE, user_assertions
 from sensegraph.loaders.files import read_lines
 from sensegraph.loaders.tables import read_table
@@ -30,11 +32,9 @@ class _Labels:
         if self._table.empty:
             raise SensegraphError(f"{path} has no row with sense keys in a column named keys.")
         self._cache = graph.home.cache
-        knowledge, assertions = graph.snapshot(linked=False).knowledge, user_assertions(self._table)
-        with graph.store.reading() as session:
-            self._evidence = evidence.gather(
-                session, knowledge, assertions, self._cache, whole=False
-            )
+        snapshot = graph.snapshot(linked=False)
+        background = open_background(snapshot, graph.store, self._cache)
+        self._evidence = Evidence.of(snapshot.knowledge, user_assertions(self._table), background)
 
     def outcomes(self, method: str = "profile", **options: Any) -> np.ndarray:
         rows, chosen = np.arange(len(self._table)), LinkOptions(method=method, **options)

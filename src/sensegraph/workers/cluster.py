@@ -26,10 +26,8 @@ class _Work(WorkerPlugin):
     """The scheduler hands a plugin to every worker, also to one that joins or restarts later."""
 
     def __init__(self, work: Callable[[Any], Any]) -> None:
-        self._pickled, self._version = (
-            pickle.dumps(work, pickle.HIGHEST_PROTOCOL),
-            version("sensegraph"),
-        )
+        self._pickled = pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
+        self._version = version("sensegraph")
 
     def setup(self, worker: Worker) -> None:
         if (theirs := version("sensegraph")) != self._version:

@@ -21,7 +21,9 @@ class Degree:
         reach = Reach.of(options, LONGEST_DEGREE_PATH)
         self._lexicon, self._length = knowledge.lexicon, reach.max_length
         self._steps = reach.steps(knowledge).astype(np.float32)
-        self._surroundings = Surroundings(options.window_or(self.WINDOW), targets_per_block=60)
+        self._surroundings = Surroundings(
+            self._lexicon, options.window_or(self.WINDOW), targets_per_block=60
+        )
 
     def scores(self, contexts: Iterable[Context]) -> Iterator[np.ndarray]:
         return self._surroundings.scores(self._block, contexts, in_threads)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from sensegraph import disk, progress, ragged
-from sensegraph.cache import Snapshot, kept_array
-from sensegraph.encoder.vectors import gloss_texts
+from sensegraph import arrays, disk, progress, ragged
+from sensegraph.cache import Snapshot
+from sensegraph.encoder.glosses import gloss_texts
 from sensegraph.options import GraphPart
 from sensegraph.text.parts import Part, loads
 from sensegraph.workers.threads import in_threads
@@ -17,7 +17,7 @@ from sensegraph.wsd.model import WEIGHTS
 def gloss_tags(snapshot: Snapshot, cache: Path) -> np.ndarray:
     """Rows of a synset, a sense in its gloss, and that sense's probability."""
     name = f"glosses-{snapshot.knowledge.wordnet_digest}-{disk.checksum(WEIGHTS)}.npy"
-    return kept_array(
+    return arrays.mapped(
         cache / name, lambda: _tag(ContextModel.open(snapshot, cache, GraphPart.WORDNET))
     )
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sensegraph import ragged
 from sensegraph.knowledge import Knowledge
 from sensegraph.lexicon import Lexicon
 from sensegraph.schema import HYPERNYMS, POINTERS
@@ -63,13 +62,12 @@ def reading_traits(batch: Batch, readings: Readings, all_proper: np.ndarray) -> 
 
 def proper_entries(lexicon: Lexicon) -> np.ndarray:
     """Whether WordNet capitalises every sense of each entry."""
-    return ragged.sums(lexicon.proper, lexicon.sizes) == lexicon.sizes
+    return lexicon.by_entry(lexicon.proper) == lexicon.sizes
 
 
 def neighbour_means(knowledge: Knowledge) -> dict[str, csr_array]:
     """For each of `NEIGHBOURS`, the matrix that averages over a synset's neighbours."""
-    pointers, links = knowledge.pointers, knowledge.links
-    up = knowledge.matrix(pointers.of(HYPERNYMS))
+    pointers, links, up = knowledge.pointers, knowledge.links, knowledge.hypernyms
     others = knowledge.adjacency(pointers.of(set(POINTERS) - {*HYPERNYMS, "ANTONYM"})) + up.T
     weights = (links.confidence * np.where(links.exact, 1, 0.5)).astype(np.float32)
     # The constants shrink a mean over few neighbours, most of all for the noisiest kind.

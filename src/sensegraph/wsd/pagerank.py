@@ -80,7 +80,9 @@ class PageRank:
         self._lexicon, self._plain = knowledge.lexicon, options.plain
         self._settings = settings = settings or Settings()
         window = options.window_or(self.WINDOW)
-        self.surroundings = Surroundings(window, settings.decay, targets_per_block=250)
+        self.surroundings = Surroundings(
+            self._lexicon, window, settings.decay, targets_per_block=250
+        )
         weights = Reach.of(options, 1).weights(knowledge, settings)
         scale = (1 + weights.sum(axis=1)) ** -settings.hub_power
         self.weights = (weights * scale * scale[:, None]).tocsr()

@@ -91,14 +91,8 @@ class Weighted:
             elif distance == 1:
                 levels.append(level * self._strengths[levels[0].indices])
             else:
-                levels.append(
-                    level
-                    * (
-                        settings.sibling
-                        if self._reach.gm
-                        else settings.further_step ** (distance - 1)
-                    )
-                )
+                further = settings.further_step ** (distance - 1)
+                levels.append(level * (settings.sibling if self._reach.gm else further))
         vectors = reduce(sparse.csr_array.maximum, levels)
         vectors.data *= (2.0 + self._degrees[vectors.indices]) ** -settings.hub_power
         vectors.data /= np.repeat(np.sqrt((vectors * vectors).sum(axis=1)), np.diff(vectors.indptr))

@@ -38,7 +38,7 @@ class Paths:
     def __init__(self, knowledge: Knowledge, store: Store, options: MethodOptions) -> None:
         self._knowledge, self._store, self._engine = knowledge, store, options.engine
         kind = Published if options.paper else Weighted
-        self._surroundings = Surroundings(options.window_or(kind.WINDOW))
+        self._surroundings = Surroundings(knowledge.lexicon, options.window_or(kind.WINDOW))
         self.reach = Reach.of(options, kind.MAX_LENGTH)
         self.scoring: Scoring = kind(knowledge, self.reach)
 

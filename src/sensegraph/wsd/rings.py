@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from sensegraph.cypher.store import Session
+from sensegraph.cypher.session import Session
 from sensegraph.knowledge import Knowledge
 from sensegraph.schema import HYPERNYMS
 from sensegraph.wsd.reach import Reach

@@ -8,8 +8,9 @@ from safetensors import safe_open
 
 from sensegraph import disk
 from sensegraph.cache import Snapshot
+from sensegraph.encoder.glosses import embed_glosses
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import centred, embed_glosses
+from sensegraph.encoder.vectors import centred
 from sensegraph.knowledge import Knowledge
 from sensegraph.options import GraphPart
 from sensegraph.wsd import model
@@ -39,7 +40,9 @@ def build(knowledge: Knowledge, base: Encoder, groups: Iterable[str]) -> np.ndar
     glosses = centred(embed_glosses(base, lexicon), weight("gloss.centre"))
     vectors = own_vectors(glosses, lexicon.lexnames)
     for name in groups:
-        vectors += neighbours[name].astype(np.float32) @ lent_vectors(glosses, name)
+        means = neighbours[name].astype(np.float32)
+        lenders = np.unique(means.indices)
+        vectors += means[:, lenders] @ lent_vectors(glosses[lenders], name)
     return vectors
 
 

@@ -1,0 +1,161 @@
+"""Queries and bulk writes in Ladybug's dialect."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from sensegraph.cypher.manifest import Manifest
+from sensegraph.cypher.session import Session
+from sensegraph.errors import SensegraphError
+from sensegraph.schema import STAMP, TABLES, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+NEEDS_WRITE = "This query writes, or is more than one statement. Add --write to allow that."
+
+
+class EmbeddedSession(Session):
+    dialect = "ladybug"
+
+    def __init__(self, connection: Any) -> None:
+        self._connection = connection
+
+    def _execute(self, query: str, parameters: dict[str, Any] | None = None) -> Any:
+        try:
+            result = self._connection.execute(query, parameters)
+        except RuntimeError as error:
+            if "read-only" in str(error):
+                raise SensegraphError(NEEDS_WRITE) from None
+            # Ladybug would say that the data is safe, but a writer's copy is thrown away.
+            if failed := re.search(
+                r"Cannot write to file\. path: (.*) fileDesc.*: (.*)", str(error)
+            ):
+                raise SensegraphError(
+                    f"Cannot write {failed[1]}: {failed[2]}. The graph is as it was last saved."
+                ) from None
+            raise SensegraphError(f"The database reports: {error}") from None
+        return result[-1] if isinstance(result, list) else result
+
+    def frame(self, query: str, **parameters: Any) -> pd.DataFrame:
+        with self._execute(query, parameters) as result:
+            return result.get_as_arrow(1 << 16).to_pandas()
+
+    def change(self, query: str, **parameters: Any) -> None:
+        self._execute(query, parameters)
+
+    def change_in_batches(self, query: str) -> None:
+        self.change(query)
+
+    @contextmanager
+    def atomic(self) -> Iterator[None]:
+        yield  # as the whole session is
+
+    def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+        return [_plain(row) for row in self._execute(query, parameters).rows_as_dict()]
+
+    def labels(self, label: str) -> str:
+        return label
+
+    def create_tables(self) -> None:
+        self.change(
+            "CREATE NODE TABLE IF NOT EXISTS SensegraphMeta(id INT64 PRIMARY KEY, manifest STRING)"
+        )
+        for table in TABLES.values():
+            columns = ", ".join(
+                f"`{name}` {table.types[name]}" for name in [*table.properties, STAMP]
+            )
+            if table.ends:
+                kind, columns = "REL", f"FROM {table.ends[0]} TO {table.ends[1]}, {columns}"
+            else:
+                kind, columns = "NODE", f"{columns}, PRIMARY KEY (`{table.key}`)"
+            self.change(f"CREATE {kind} TABLE IF NOT EXISTS {table.name}({columns})")
+
+    def checkpoint(self) -> None:
+        """Closing would do this too, but would not report a full disk."""
+        self.change("CHECKPOINT")
+
+    def manifest_text(self) -> str | None:
+        if not self._execute(
+            "CALL show_tables() WHERE name = 'SensegraphMeta' RETURN name"
+        ).get_all():
+            return None
+        rows = self._execute("MATCH (m:SensegraphMeta) RETURN m.manifest").get_all()
+        return rows[0][0] if rows else None
+
+    def save(self, manifest: Manifest) -> None:
+        # The prefix keeps Ladybug from taking the parameter for a value of its JSON type.
+        self.change(
+            "MERGE (m:SensegraphMeta {id: 0}) SET m.manifest = ltrim($text)",
+            text=" " + msgspec.json.encode(manifest).decode(),
+        )
+
+    def stamps(self, table: Table, where: str = "true", **parameters: Any) -> pd.DataFrame:
+        columns = self._execute(f"CALL table_info('{table.name}') RETURN name").get_all()
+        added = [f"x.`{name}` IS NOT NULL" for (name,) in columns if name not in table.types]
+        key = "" if table.ends else f", x.`{table.key}` AS `{table.key}`"
+        return self.frame(
+            f"MATCH {self.pattern(table)} WHERE {where} RETURN coalesce(x.{STAMP}, 0) AS {STAMP}, "
+            f"{' OR '.join(added) or 'false'} AS annotated{key}",
+            **parameters,
+        )
+
+    def insert(self, table: Table, rows: pd.DataFrame) -> None:
+        columns = ", ".join(f"`{name}`" for name in [*table.properties, STAMP])
+        # A user may have let an edge table join other labels too.
+        ends = f" (from='{table.ends[0]}', to='{table.ends[1]}')" if table.ends else ""
+        self.change(f"COPY {table.name}({columns}) FROM $rows{ends}", rows=_arrow(table, rows))
+
+    def update(self, table: Table, nodes: pd.DataFrame) -> None:
+        changes = ", ".join(f"x.`{name}` = `{name}`" for name in table.types if name != table.key)
+        self.change(
+            f"LOAD FROM $rows MATCH (x:{table.name}) WHERE x.`{table.key}` = `{table.key}` "
+            f"SET {changes}",
+            rows=_arrow(table, nodes),
+        )
+
+    def delete(self, table: Table, rows: pd.DataFrame) -> None:
+        import pyarrow as pa
+
+        unattached = "" if table.ends else "AND NOT EXISTS { MATCH (x)-[]-() }"
+        self.change(
+            f"LOAD FROM $rows MATCH {self.pattern(table)} WHERE x.{STAMP} = stale {unattached} "
+            "DELETE x",
+            rows=pa.table({"stale": rows[STAMP].to_numpy()}),
+        )
+
+
+def _arrow(table: Table, rows: pd.DataFrame) -> pa.Table:
+    import pyarrow as pa
+
+    types = {
+        "STRING": pa.string(),
+        "STRING[]": pa.list_(pa.string()),
+        "INT64": pa.int64(),
+        "DOUBLE": pa.float64(),
+        "BOOLEAN": pa.bool_(),
+    }
+    schema = pa.schema({name: types[kind] for name, kind in table.types.items()})
+    return pa.Table.from_pandas(rows, schema, preserve_index=False).combine_chunks()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "_NODES" in value:
+        return {"nodes": _plain(value["_NODES"]), "edges": _plain(value["_RELS"])}
+    if "_LABEL" in value:
+        hidden = ("_ID", "_SRC", "_DST", "_LABEL", STAMP)
+        kept = {
+            name: item for name, item in value.items() if name not in hidden and item is not None
+        }
+        return {"_label": value["_LABEL"]} | _plain(kept)
+    return {name: _plain(item) for name, item in value.items()}

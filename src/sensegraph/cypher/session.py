@@ -1,0 +1,167 @@
+"""What the rest of the package needs from an open database."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from functools import cache
+from importlib import resources
+from string import Template
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from sensegraph.cypher.manifest import Command, Manifest, NotReadyError
+from sensegraph.errors import SensegraphError
+from sensegraph.schema import FORMAT_VERSION, STAMP, TABLES, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LONGEST_LIST = 300  # Ladybug searches a list anew for each row
+
+
+class Session(ABC):
+    """An open database. Frames of rows have the columns of their `Table`, and a stamp."""
+
+    dialect: str
+
+    @abstractmethod
+    def frame(self, query: str, **parameters: Any) -> pd.DataFrame:
+        """Run one of our own reading queries."""
+
+    @abstractmethod
+    def change(self, query: str, **parameters: Any) -> None:
+        """Run one of our own writing queries."""
+
+    @abstractmethod
+    def change_in_batches(self, query: str) -> None:
+        """Run a writing query that may touch more than one transaction can hold."""
+
+    @abstractmethod
+    def atomic(self) -> AbstractContextManager[None]:
+        """The changes in the block are made together or not at all. It must not read them."""
+
+    @abstractmethod
+    def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+        """Run a user's query. Nodes, edges and paths come back as plain dictionaries."""
+
+    @abstractmethod
+    def insert(self, table: Table, rows: pd.DataFrame) -> None: ...
+
+    @abstractmethod
+    def update(self, table: Table, nodes: pd.DataFrame) -> None: ...
+
+    @abstractmethod
+    def delete(self, table: Table, rows: pd.DataFrame) -> None:
+        """Delete rows that `stamps` gave, except nodes that still have an edge."""
+
+    @abstractmethod
+    def stamps(self, table: Table, where: str = "true", **parameters: Any) -> pd.DataFrame:
+        """Each row's stamp (0 if it is the user's), its key if it is a node, and `annotated`:
+        whether the user has added anything to it."""
+
+    @abstractmethod
+    def labels(self, label: str) -> str:
+        """What to put after the colon to match our nodes of this kind, and no one else's."""
+
+    @abstractmethod
+    def manifest_text(self) -> str | None: ...
+
+    @abstractmethod
+    def save(self, manifest: Manifest) -> None: ...
+
+    def pattern(self, table: Table) -> str:
+        """A MATCH pattern that binds `x` to each row, and `a` and `b` to an edge's ends."""
+        if not table.ends:
+            return f"(x:{self.labels(table.name)})"
+        start, end = map(self.labels, table.ends)
+        return f"(a:{start})-[x:{table.name}]->(b:{end})"
+
+    def read(
+        self, table: Table, columns: Iterable[str] = (), where: str = "true", **parameters: Any
+    ) -> pd.DataFrame:
+        names = list(columns) or table.columns
+        returned = ", ".join(f"{_value(table, name)} AS `{name}`" for name in names)
+        query = f"MATCH {self.pattern(table)} WHERE {where} RETURN {returned}"
+        rows = self.frame(query, **parameters)
+        return rows.astype({name: "str" for name in names if table.types[name] == "STRING"})
+
+    def read_among(self, table: Table, column: str, texts: pd.Series) -> pd.DataFrame:
+        """The rows that have one of these texts in a column, with their stamps."""
+        from sensegraph.columns import is_in
+
+        where, parameters = narrowing(_value(table, column), texts.unique().tolist())
+        rows = self.read(table, table.types, where, **parameters)
+        return rows[is_in(rows[column], texts)]
+
+    def counts(self, names: Iterable[str]) -> dict[str, int]:
+        """The number of rows in each of these tables."""
+        query = " UNION ALL ".join(
+            f"MATCH {self.counting_pattern(TABLES[name])} WITH count(x) AS n "
+            f"RETURN '{name}' AS name, n"
+            for name in names
+        )
+        return {row["name"]: row["n"] for row in self.rows(query, {})}
+
+    def counting_pattern(self, table: Table) -> str:
+        return self.pattern(table)
+
+    def manifest(self) -> Manifest | None:
+        if (text := self.manifest_text()) is None:
+            return None
+        if (version := msgspec.json.decode(text)["format"]) != FORMAT_VERSION:
+            raise SensegraphError(
+                f"The graph has format {version}, and this sensegraph reads format "
+                f"{FORMAT_VERSION}. Upgrade sensegraph; the graph has not been changed."
+            )
+        return msgspec.json.decode(text, type=Manifest)
+
+    def loaded(self) -> Manifest:
+        if (manifest := self.manifest()) is None:
+            raise NotReadyError
+        return manifest
+
+    def finished(self) -> Manifest:
+        if (manifest := self.loaded()).unfinished:
+            raise NotReadyError(manifest.unfinished)
+        return manifest
+
+    def begin(self, manifest: Manifest, command: Command) -> None:
+        """Say that the graph is on its way to `manifest`, until that is saved."""
+        self.save(msgspec.structs.replace(manifest, linked=False, unfinished=command))
+
+    def statement(self, name: str, **literals: object) -> str:
+        """The query in NAME.cypher, or in this store's own version of it.
+
+        `%name` marks what Cypher cannot take as a parameter, such as a path's length. `%synset`,
+        `%sentence` and `%document` are the labels of our own nodes of those kinds.
+        """
+        labels = {label.lower(): self.labels(label) for label in ("Synset", "Sentence", "Document")}
+        return _Statement(_source(name, self.dialect)).substitute(labels | literals)
+
+
+def _value(table: Table, column: str) -> str:
+    if table.ends and column in ("start", "end"):
+        return f"a.`{table.end_keys[0]}`" if column == "start" else f"b.`{table.end_keys[1]}`"
+    # A null would turn the stamps into floats.
+    return f"coalesce(x.{STAMP}, 0)" if column == STAMP else f"x.`{column}`"
+
+
+def narrowing(expression: str, values: list) -> tuple[str, dict[str, list]]:
+    """A condition that keeps at least the rows with these values, and its parameters."""
+    if 0 < len(values) <= LONGEST_LIST:
+        return f"{expression} IN $values", {"values": values}
+    return "true" if values else "false", {}
+
+
+class _Statement(Template):
+    delimiter = "%"
+
+
+@cache
+def _source(name: str, dialect: str) -> str:
+    folder = resources.files("sensegraph.cypher")
+    own = folder / f"{name}.{dialect}.cypher"
+    return (own if own.is_file() else folder / f"{name}.cypher").read_text("utf-8")
