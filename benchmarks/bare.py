@@ -1,78 +1,125 @@
-"""What a job costs with nothing but the library calls under it. wide.py runs these.
-
-bare.py JOB [ARGUMENT]
-"""
+"""What a job costs with nothing but the library calls under it. wide.py runs these."""
 
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
+
+import typer
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 HOME = Path(os.environ["WSD_HOME"])
+SERVER = os.environ.get("WSD_NEO4J_URI")
 
 
-def encode(path: str) -> None:
-    """Open the model and the lexicon, cut a text into word pieces, and encode them."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    import msgspec
-    import numpy as np
-    import onnxruntime
-    from tokenizers import Tokenizer
-
-    with np.load(next(HOME.glob("cache/graph-embedded-*/revision-*.npz"))) as file:
-        for name in file:
-            msgspec.msgpack.decode(file[name]) if name.endswith("msgpack") else file[name]
-    folder = max(HOME.glob("cache/encoders/tuned-*"), key=os.path.getmtime)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(
-        folder / "model.onnx", options, disabled_optimizers=["SkipLayerNormFusion"]
-    )
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    lines = Path(path).read_text("utf-8").splitlines()
-    encoded = tokenizer.encode_batch_fast(lines, add_special_tokens=False)
-    pieces = np.array([id_ for each in encoded for id_ in each.ids], np.int32)
-
-    def run(first: int) -> None:
-        window = pieces[None, first : first + 128]
-        positions = np.arange(window.size, dtype=np.int32)
-        session.run(None, {"pieces": window, "kinds": 0 * window, "positions": positions})
-
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(run, range(0, len(pieces), 128)))
+def main(steps: list[str]) -> None:
+    """Each step is the name of a function here, and then its argument."""
+    for name, argument in zip(steps[::2], steps[1::2], strict=True):
+        globals()[name](argument)
 
 
-def cypher(query: str) -> None:
-    """Connect, and fetch a query's rows into a table, which is written out as text."""
-    import pandas as pd
-
-    if uri := os.environ.get("WSD_NEO4J_URI"):
-        import neo4j
-
-        with neo4j.GraphDatabase.driver(
-            uri, auth=("neo4j", os.environ["NEO4J_PASSWORD"])
-        ) as driver:
-            table = pd.DataFrame(driver.execute_query(query).records)
-    else:
-        import ladybug
-
-        database = ladybug.Database(HOME / "graph.lbdb", read_only=True)
-        table = ladybug.Connection(database).execute(query).get_as_arrow(1 << 16).to_pandas()
-    table.to_csv(sys.stdout)
+def use(modules: str) -> None:
+    for name in modules.split():
+        import_module(name)
 
 
 def arrays(pattern: str) -> None:
     """Read the newest cached file of arrays that matches."""
+    import msgspec
     import numpy as np
 
-    with np.load(max(HOME.glob(pattern), key=os.path.getmtime)) as file:
+    with np.load(max(HOME.glob(f"cache/{pattern}.npz"), key=os.path.getmtime)) as file:
         for name in file:
-            file[name]
+            msgspec.msgpack.decode(file[name]) if name.endswith("msgpack") else file[name]
+
+
+def encode(path: str) -> None:
+    """Open the model, cut a file's text into word pieces, and encode them."""
+    encoder()(Path(path).read_text("utf-8"))
+
+
+def encoder():
+    from concurrent.futures import ThreadPoolExecutor
+
+    import numpy as np
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    folder, options = HOME / "cache" / "encoders", onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    model = max(folder.glob("tuned-*/layers.onnx"), key=os.path.getmtime)
+    session = onnxruntime.InferenceSession(
+        model, options, disabled_optimizers=["SkipLayerNormFusion"]
+    )
+    embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+
+    def run(window: np.ndarray) -> None:
+        positions = np.arange(window.size, dtype=np.int32)
+        session.run(
+            None, {"pieces": embeddings[window], "kinds": 0 * window, "positions": positions}
+        )
+
+    def encode(text: str) -> None:
+        encoded = tokenizer.encode_batch_fast(text.splitlines(), add_special_tokens=False)
+        pieces = np.array([[id_ for each in encoded for id_ in each.ids]], np.int32)
+        list(pool.map(run, (pieces[:, at : at + 128] for at in range(0, pieces.size, 128))))
+
+    return encode
+
+
+def cypher(query: str) -> None:
+    """Connect, and print a query's rows."""
+    rows = _on_server(query) if SERVER else _embedded("graph.lbdb", True).execute(query).get_all()
+    print(*rows, sep="\n")
+
+
+def table(query: str) -> None:
+    """The same, through a DataFrame, which is quicker for many rows."""
+    import pandas as pd
+
+    if SERVER:
+        rows = pd.DataFrame(_on_server(query))
+    else:
+        rows = _embedded("graph.lbdb", True).execute(query).get_as_arrow(1 << 16).to_pandas()
+    rows.to_csv(sys.stdout)
+
+
+def write(query: str) -> None:
+    """Change the graph for good. For the embedded store, that is a copy made beforehand."""
+    if SERVER:
+        _on_server(query)
+    else:
+        _embedded("bare.lbdb", False).execute(f"{query}; CHECKPOINT")
+
+
+def bulk_import(folder: str) -> None:
+    """Fill a new embedded graph from a folder of Parquet files, one for each table."""
+    from sensegraph.cypher.embedded_session import EmbeddedSession
+    from sensegraph.schema import TABLES
+
+    connection = _embedded(f"{os.getpid()}.lbdb", False)
+    EmbeddedSession(connection).create_tables()
+    for name in TABLES:
+        connection.execute(f"COPY {name} FROM '{folder}/{name}.parquet'")
+    connection.execute("CHECKPOINT")
+
+
+def _on_server(query: str) -> list:
+    import neo4j
+
+    with neo4j.GraphDatabase.driver(SERVER, auth=("neo4j", os.environ["NEO4J_PASSWORD"])) as driver:
+        return driver.execute_query(query).records
+
+
+def _embedded(name: str, read_only: bool):
+    import ladybug
+
+    return ladybug.Connection(ladybug.Database(HOME / name, read_only=read_only))
 
 
 if __name__ == "__main__":
-    for job, argument in zip(sys.argv[1::2], sys.argv[2::2], strict=True):
-        globals()[job](argument)
+    typer.run(main)

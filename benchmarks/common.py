@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sensegraph.evaluation import significance
 from sensegraph.loaders.corpora import Corpus, read_corpus, read_keys
 
 WSD = [sys.executable, "-m", "sensegraph"]
@@ -52,10 +53,7 @@ def process(
 
 def interval(values: np.ndarray) -> str:
     """The mean as a percentage, with its 95% bootstrap interval."""
-    rng = np.random.default_rng(0)
-    low, high = np.percentile(
-        [100 * rng.choice(values, len(values)).mean() for _ in range(2000)], [2.5, 97.5]
-    )
+    low, high = significance.interval(values)
     return f"{100 * values.mean():.1f} ({low:.1f} to {high:.1f})"
 
 

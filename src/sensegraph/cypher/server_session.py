@@ -141,6 +141,8 @@ class ServerSession(Session):
             self.change(f"UNWIND range(0, $rows - 1) AS i {clauses}", rows=len(part), **columns)
 
     def insert(self, table: Table, rows: pd.DataFrame) -> None:
+        # In this order, a transaction touches far fewer of the store's pages.
+        rows = rows.sort_values(table.columns[0])
         rows = rows[list(table.types)].dropna(axis="columns", how="all")
         values = _values([name for name in (*table.properties, STAMP) if name in rows])
         if table.ends:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import reduce
+from itertools import product
 
 import numpy as np
 from scipy import sparse
@@ -120,18 +121,15 @@ def distances(sources: list[Rings], targets: list[Rings], reach: Reach, size: in
     """
     bits = np.zeros((size, -(-len(targets) // 64)), np.uint64)
     distances = np.zeros((len(sources), len(targets)), np.uint8)
-    marked = -1
+    marked = 0
     for length in range(1, reach.longest + 1):
-        forward, backward = reach.split(length)
-        if backward > marked:
-            marked = backward
-            for number, rings in enumerate(targets):
-                bits[rings[backward], number // 64] |= np.uint64(1 << number % 64)
-        met = [
-            np.bitwise_or.reduce(bits[np.concatenate(rings[: forward + 1])]) for rings in sources
-        ]
-        found = np.unpackbits(
-            np.array(met).view(np.uint8), axis=1, count=len(targets), bitorder="little"
-        )
+        # Marks are kept from one length to the next, so the targets take the longer half.
+        forward, backward = sorted(reach.split(length))
+        for ring, (number, rings) in product(range(marked, backward + 1), enumerate(targets)):
+            bits[:, number // 64][rings[ring]] |= np.uint64(1 << number % 64)
+        marked = backward + 1
+        reached = (bits.take(np.concatenate(rings[: forward + 1]), axis=0) for rings in sources)
+        met = np.array([np.bitwise_or.reduce(each) for each in reached])
+        found = np.unpackbits(met.view(np.uint8), axis=1, count=len(targets), bitorder="little")
         distances[(found > 0) & (distances == 0)] = length
     return distances
