@@ -130,3 +130,19 @@ def test_the_commands(graph, wsd, tmp_path):
     assert "bank.n.02" in wsd("search", "banks")
     assert wsd("index", "--remove", folder) == "1 removed\n"
     wsd("search", "goose.n.01", fails="No documents are indexed")
+
+
+def test_records_are_indexed_and_follow_their_file(graph, wsd, tmp_path):
+    table, lines = tmp_path / "a.csv", tmp_path / "a.jsonl"
+    table.write_text("id,body\nx,A goose.\ny/z,A truck.\n")
+    lines.write_text('{"text": "", "goose": 1}\n{"text": "Some wood."}\n')
+    command = ["index", table, "--column", "body", "--id-column", "id"]
+    wsd(*command)
+    wsd("index", lines)
+    assert found(graph, "thing.n.01") == [
+        (f"{table}/x", "goose"), (f"{table}/y/z", "truck"), (f"{lines}/2", "wood")
+    ]  # fmt: skip
+    table.write_text("id,body\nx,A goose.\n")
+    assert wsd(*command) == "0 indexed, 1 unchanged, 0 mentions, 1 removed\n"
+    assert wsd("index", "--remove", lines) == "2 removed\n"
+    assert graph.documents() == [f"{table}/x"]

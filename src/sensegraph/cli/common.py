@@ -7,7 +7,15 @@ from typing import Annotated, Any, TypeVar
 
 from typer import Option
 
-from sensegraph.options import Engine, Filter, GraphPart, LinkMethod, LinkOptions, Source
+from sensegraph.options import (
+    Engine,
+    Filter,
+    GraphPart,
+    InputFormat,
+    LinkMethod,
+    LinkOptions,
+    Source,
+)
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
@@ -19,6 +27,11 @@ Neo4j = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Html = Annotated[Path | None, Option(metavar="OUT", help="Also write a page to look at.")]
+Column = Annotated[
+    str | None, Option(help="Take the text from this column of a CSV, or field of JSON Lines.")
+]
+IdColumn = Annotated[str | None, Option(help="Name each record by this column, not by its line.")]
+Input = Annotated[InputFormat | None, Option(help="Default: as the file's name and --column say.")]
 Part = Annotated[GraphPart, Option(help="Whose edges to use.")]
 Clusters = Annotated[
     Path | None, Option(help="A sense-cluster file, one cluster a line. Implies --coarse.")

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from sensegraph.errors import SensegraphError
 from sensegraph.loaders.documents import Document, Layout
@@ -23,8 +24,12 @@ def documents(
         return iter([("<text>", checked(text, "The text"))])
     if not paths and sys.stdin.isatty():
         raise SensegraphError('Give a text, as in: wsd tag "The plane took off."')
-    found = layout.read_paths(paths) if paths else layout.read(sys.stdin.buffer, "<stdin>")
-    return chain(list(islice(found, 1)), found)  # bad input should not wait for a build
+    return started(layout.read_paths(paths) if paths else layout.read(sys.stdin.buffer, "<stdin>"))
+
+
+def started(found: Iterator[Document]) -> Iterator[Any]:
+    """With the first one read already, since bad input should not wait for a build."""
+    return chain(list(islice(found, 1)), found)
 
 
 def held_whole(found: Iterator[Document]) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """Commands that search: indexed documents by sense, and concepts by likeness."""
 
-from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,28 +14,31 @@ def index(
     files: Annotated[list[Path], Argument(help="UTF-8 files, or folders of them.")],
     remove: Annotated[bool, Option("--remove", help="Take these out of the index.")] = False,
     force: Annotated[bool, Option("--force", help="Tag unchanged documents again.")] = False,
+    column: common.Column = None,
+    id_column: common.IdColumn = None,
+    input: common.Input = None,
     json: common.Json = False,
     neo4j: common.Neo4j = None,
     **options: Any,
 ) -> None:
     """Tag documents and keep them in the graph, under their absolute paths."""
     from sensegraph import Graph, Tagger
-    from sensegraph.cli import inputs
-    from sensegraph.loaders.documents import name_of
+    from sensegraph.cli.inputs import started
+    from sensegraph.indexing.files import Files, names_within
+    from sensegraph.loaders.documents import Layout
 
-    paths = [file.resolve() for file in files]
     with Graph(neo4j=neo4j) as graph:
         if remove:
-            within = defaultdict(list)
-            for name in graph.documents():
-                for place in (name, *map(str, Path(name).parents)):
-                    within[place].append(name)
-            names = {name for path in map(name_of, paths) for name in within.get(path, [path])}
-            graph.remove_documents(sorted(names))
-            counts = {"removed": len(names)}
+            graph.remove_documents(gone := names_within(files, graph.documents()))
+            counts = {}
         else:
-            documents = inputs.held_whole(inputs.documents(None, paths))
+            given = Files(files, Layout(input, column, id_column))
+            documents = started(given.documents())
             counts = vars(Tagger(graph, alternatives=0, **options).index(documents, force=force))
+            if gone := given.outdated(graph.documents()):
+                graph.remove_documents(gone)
+    if gone:
+        counts["removed"] = len(gone)
     if json:
         output.json_lines([counts])
     else:
@@ -64,11 +66,8 @@ def search(
             if json:
                 output.json_lines(senses)
             else:
-                output.table(
-                    ("sense", "gloss"),
-                    ((each["synset"], each["gloss"]) for each in senses),
-                    clip=True,
-                )
+                glosses = ((each["synset"], each["gloss"]) for each in senses)
+                output.table(("sense", "gloss"), glosses, clip=True)
             return
         hits = graph.search(query, related=related, limit=limit)
         if not hits:

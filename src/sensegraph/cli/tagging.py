@@ -18,15 +18,9 @@ def tag(
     file: Annotated[
         list[Path] | None, Option(help="A UTF-8 file, or a folder of them. Repeatable.")
     ] = None,
-    column: Annotated[
-        str | None, Option(help="Tag this column of a CSV, or this field of JSON Lines.")
-    ] = None,
-    id_column: Annotated[
-        str | None, Option(help="Name each record by this column, not by its file and line.")
-    ] = None,
-    input: Annotated[
-        InputFormat | None, Option(help="Default: as the file's name and --column say.")
-    ] = None,
+    column: common.Column = None,
+    id_column: common.IdColumn = None,
+    input: common.Input = None,
     format: Annotated[OutputFormat | None, Option(help="What to print. Default: a table.")] = None,
     json: Annotated[bool, Option("--json", help="The same as --format jsonl.")] = False,
     html: common.Html = None,
