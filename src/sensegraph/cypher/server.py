@@ -3,6 +3,7 @@
 Our nodes carry the label `Sensegraph` and a unique `wsd_id`. Nothing without them is changed.
 """
 
+import logging
 import os
 import uuid
 from collections.abc import Iterator
@@ -20,6 +21,9 @@ from sensegraph.schema import POINTERS
 
 _SECONDS_TO_GIVE_UP = 5
 _NEEDS_WRITE = "This query writes. Add --write to allow that."
+
+# The driver logs each retry, and Python would print that. What still fails is reported in words.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class ServerStore(Store):
@@ -57,6 +61,11 @@ class ServerStore(Store):
             raise SensegraphError(
                 f"Neo4j at {self.location} refused the login. "
                 "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from None
+        except exceptions.DatabaseError as error:
+            raise SensegraphError(
+                f"Neo4j reports: {error.message}\nIts log has the cause. If its disk is full, make "
+                "room, restart it, and run the command again."
             ) from None
         except exceptions.Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
