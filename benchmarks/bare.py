@@ -1,5 +1,6 @@
 """What a job costs with nothing but the library calls under it. wide.py runs these."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -8,7 +9,6 @@ from pathlib import Path
 import typer
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-HOME = Path(os.environ["WSD_HOME"])
 SERVER = os.environ.get("WSD_NEO4J_URI")
 
 
@@ -16,6 +16,7 @@ def main(steps: list[str]) -> None:
     """Each step is the name of a function here, and then its argument."""
     for name, argument in zip(steps[::2], steps[1::2], strict=True):
         globals()[name](argument)
+    gc.freeze()
 
 
 def use(modules: str) -> None:
@@ -28,7 +29,7 @@ def arrays(pattern: str) -> None:
     import msgspec
     import numpy as np
 
-    with np.load(max(HOME.glob(f"cache/{pattern}.npz"), key=os.path.getmtime)) as file:
+    with np.load(max(_home().glob(f"cache/{pattern}.npz"), key=os.path.getmtime)) as file:
         for name in file:
             msgspec.msgpack.decode(file[name]) if name.endswith("msgpack") else file[name]
 
@@ -45,7 +46,7 @@ def encoder():
     import onnxruntime
     from tokenizers import Tokenizer
 
-    folder, options = HOME / "cache" / "encoders", onnxruntime.SessionOptions()
+    folder, options = _home() / "cache" / "encoders", onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     model = max(folder.glob("tuned-*/layers.onnx"), key=os.path.getmtime)
     session = onnxruntime.InferenceSession(
@@ -108,6 +109,10 @@ def bulk_import(folder: str) -> None:
     connection.execute("CHECKPOINT")
 
 
+def _home() -> Path:
+    return Path(os.environ["WSD_HOME"])
+
+
 def _on_server(query: str) -> list:
     import neo4j
 
@@ -118,8 +123,9 @@ def _on_server(query: str) -> list:
 def _embedded(name: str, read_only: bool):
     import ladybug
 
-    return ladybug.Connection(ladybug.Database(HOME / name, read_only=read_only))
+    return ladybug.Connection(ladybug.Database(_home() / name, read_only=read_only))
 
 
 if __name__ == "__main__":
+    gc.disable()
     typer.run(main)

@@ -7,6 +7,7 @@ import shutil
 from itertools import islice
 from pathlib import Path
 
+from bare import SERVER
 from common import WSD, process, seconds
 from wide_rows import BARE, LEXICON, bare, show, wsd
 
@@ -49,7 +50,15 @@ def commands(_: Path) -> None:
     for copy in (home.graph, home.root / "bare.lbdb"):
         shutil.copy(graph, copy)
     wsd("tag", "A warm-up.")
-    wsd("link", "row.tsv")
+    # A server compiles each query once, and that is not what is measured.
+    row = "UsedFor", "goose", "fly"
+    for command in (
+        ["pin", *row, "goose.n.01", "fly.v.01"],
+        ["forget", *row],
+        ["index", "row.tsv"],
+        ["index", "--remove", "row.tsv"],
+    ):
+        process(*WSD, *command)
     reading()
     revising()
     indexing()
@@ -67,7 +76,8 @@ def reading() -> None:
         text = Path("hundredth-novel").read_text("utf-8") + "\n\n" + Path("tweet").read_text()
         costs.append(process(*WSD, "explain", "--word", "plane", (text + ". ") * times))
     show("`explain`, ten times in a tenth of the novel", costs[0], None, costs[1])
-    show("`link`, one row", wsd("link", "row.tsv"), bare(*LINKER, "encode", "row.tsv"))
+    limit = bare(*LINKER, "encode", "row.tsv", *["cypher", ONE] * bool(SERVER))
+    show("`link`, one row", wsd("link", "row.tsv"), limit)
     whole, tenth = (process(*WSD, "link", new_assertions(size)) for size in (10_000, 1000))
     show("`link`, 10,000 rows", whole, bare(*LINKER, "encode", new_assertions(10_000)), tenth)
 

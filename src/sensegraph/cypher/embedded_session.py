@@ -96,15 +96,10 @@ class EmbeddedSession(Session):
             text=" " + msgspec.json.encode(manifest).decode(),
         )
 
-    def stamps(self, table: Table, where: str = "true", **parameters: Any) -> pd.DataFrame:
+    def marks(self, table: Table) -> dict[str, str]:
         columns = self._execute(f"CALL table_info('{table.name}') RETURN name").get_all()
         added = [f"x.`{name}` IS NOT NULL" for (name,) in columns if name not in table.types]
-        key = "" if table.ends else f", x.`{table.key}` AS `{table.key}`"
-        return self.frame(
-            f"MATCH {self.pattern(table)} WHERE {where} RETURN coalesce(x.{STAMP}, 0) AS {STAMP}, "
-            f"{' OR '.join(added) or 'false'} AS annotated{key}",
-            **parameters,
-        )
+        return {"annotated": " OR ".join(added) or "false"}
 
     def insert(self, table: Table, rows: pd.DataFrame) -> None:
         columns = ", ".join(f"`{name}`" for name in [*table.properties, STAMP])

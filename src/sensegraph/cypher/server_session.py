@@ -118,17 +118,10 @@ class ServerSession(Session):
         text = msgspec.json.encode(manifest).decode()
         self.change(self.statement("save"), manifest=text, revision=uuid.uuid4().hex)
 
-    def stamps(self, table: Table, where: str = "true", **parameters: Any) -> pd.DataFrame:
-        added, key = "any(name IN keys(x) WHERE NOT name IN $ours)", ""
-        if not table.ends:
-            added, key = f"{added} OR size(labels(x)) > 2", f", x.`{table.key}` AS `{table.key}`"
-        rows = self.frame(
-            f"MATCH {self.pattern(table)} WHERE {where} RETURN coalesce(x.{STAMP}, 0) AS {STAMP}, "
-            f"elementId(x) AS element, {added} AS annotated{key}",
-            ours=[*table.properties, STAMP, NODE_ID],
-            **parameters,
-        )
-        return rows.astype({STAMP: "int64", "annotated": bool})
+    def marks(self, table: Table) -> dict[str, str]:
+        added = f"any(name IN keys(x) WHERE NOT name IN {[*table.properties, STAMP, NODE_ID]})"
+        labelled = "" if table.ends else " OR size(labels(x)) > 2"
+        return {"element": "elementId(x)", "annotated": added + labelled}
 
     def _for_each(self, rows: pd.DataFrame, clauses: str) -> None:
         """Run the clauses for each row `i`. Columns travel faster than a map for each row."""

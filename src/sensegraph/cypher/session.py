@@ -55,12 +55,12 @@ class Session(ABC):
 
     @abstractmethod
     def delete(self, table: Table, rows: pd.DataFrame) -> None:
-        """Delete rows that `stamps` gave, except nodes that still have an edge."""
+        """Delete rows that have their stamps and marks, except nodes that still have an edge."""
 
     @abstractmethod
-    def stamps(self, table: Table, where: str = "true", **parameters: Any) -> pd.DataFrame:
-        """Each row's stamp (0 if it is the user's), its key if it is a node, and `annotated`:
-        whether the user has added anything to it."""
+    def marks(self, table: Table) -> dict[str, str]:
+        """Expressions on a row `x`, by name: whatever `delete` needs to find it, and `annotated`,
+        which is whether the user has added anything to it."""
 
     @abstractmethod
     def labels(self, label: str) -> str:
@@ -82,19 +82,35 @@ class Session(ABC):
     def read(
         self, table: Table, columns: Iterable[str] = (), where: str = "true", **parameters: Any
     ) -> pd.DataFrame:
-        names = list(columns) or table.columns
-        returned = ", ".join(f"{_value(table, name)} AS `{name}`" for name in names)
-        query = f"MATCH {self.pattern(table)} WHERE {where} RETURN {returned}"
-        rows = self.frame(query, **parameters)
-        return rows.astype({name: "str" for name in names if table.types[name] == "STRING"})
+        values = {name: _value(table, name) for name in list(columns) or table.columns}
+        return self._select(table, values, where, parameters)
+
+    def stamps(self, table: Table) -> pd.DataFrame:
+        """Each row's stamp (0 if it is the user's), its marks, and its key if it is a node."""
+        names = [STAMP] if table.ends else [STAMP, table.key]
+        values = {name: _value(table, name) for name in names} | self.marks(table)
+        return self._select(table, values, "true", {})
 
     def read_among(self, table: Table, column: str, texts: pd.Series) -> pd.DataFrame:
-        """The rows that have one of these texts in a column, with their stamps."""
+        """The rows that have one of these texts in a column, with their stamps and marks."""
         from sensegraph.columns import is_in
 
-        where, parameters = narrowing(_value(table, column), texts.unique().tolist())
-        rows = self.read(table, table.types, where, **parameters)
+        where, wanted = "true", texts.unique().tolist()
+        if len(wanted) <= LONGEST_LIST:
+            where = f"{_value(table, column)} IN $wanted" if wanted else "false"
+        values = {name: _value(table, name) for name in table.types} | self.marks(table)
+        rows = self._select(table, values, where, {"wanted": wanted} if "$" in where else {})
         return rows[is_in(rows[column], texts)]
+
+    def _select(
+        self, table: Table, values: dict[str, str], where: str, parameters: dict[str, Any]
+    ) -> pd.DataFrame:
+        returned = ", ".join(f"{value} AS `{name}`" for name, value in values.items())
+        query = f"MATCH {self.pattern(table)} WHERE {where} RETURN {returned}"
+        types = {name: "str" for name, kind in table.types.items() if kind == "STRING"}
+        types |= {STAMP: "int64", "annotated": "bool"}
+        rows = self.frame(query, **parameters)
+        return rows.astype({name: types[name] for name in values if name in types})
 
     def counts(self, names: Iterable[str]) -> dict[str, int]:
         """The number of rows in each of these tables."""
@@ -147,13 +163,6 @@ def _value(table: Table, column: str) -> str:
         return f"a.`{table.end_keys[0]}`" if column == "start" else f"b.`{table.end_keys[1]}`"
     # A null would turn the stamps into floats.
     return f"coalesce(x.{STAMP}, 0)" if column == STAMP else f"x.`{column}`"
-
-
-def narrowing(expression: str, values: list) -> tuple[str, dict[str, list]]:
-    """A condition that keeps at least the rows with these values, and its parameters."""
-    if 0 < len(values) <= LONGEST_LIST:
-        return f"{expression} IN $values", {"values": values}
-    return "true" if values else "false", {}
 
 
 class _Statement(Template):

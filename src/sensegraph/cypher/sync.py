@@ -7,7 +7,7 @@ import pandas as pd
 
 from sensegraph import progress
 from sensegraph.columns import is_in
-from sensegraph.cypher.session import Session, narrowing
+from sensegraph.cypher.session import Session
 from sensegraph.errors import SensegraphError
 from sensegraph.schema import STAMP, TABLES, Table
 
@@ -44,24 +44,18 @@ def stamped(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
 def plan(session: Session, tables: dict[str, pd.DataFrame]) -> list[Change]:
     """What to write so that our rows in each table are the given ones."""
     return [
-        _change(TABLES[name], rows, session.stamps(TABLES[name])) for name, rows in tables.items()
+        replacing(TABLES[name], rows, session.stamps(TABLES[name])) for name, rows in tables.items()
     ]
 
 
-def plan_among(session: Session, name: str, rows: pd.DataFrame, old: pd.DataFrame) -> Change:
-    """What to write so that `rows` take the place of `old`, which were read with their stamps."""
-    where, parameters = narrowing(f"x.{STAMP}", old[STAMP].tolist())
-    held = session.stamps(TABLES[name], where, **parameters)
-    return _change(TABLES[name], rows, held[held[STAMP].isin(old[STAMP])])
-
-
-def _change(table: Table, rows: pd.DataFrame, held: pd.DataFrame) -> Change:
+def replacing(table: Table, rows: pd.DataFrame, held: pd.DataFrame) -> Change:
+    """What to write so that `rows` take the place of `held`, which have their stamps and marks."""
     wanted = stamped(table, rows)
     new = wanted[~wanted[STAMP].isin(held[STAMP])]
     stale = held[(held[STAMP] != 0) & ~held[STAMP].isin(wanted[STAMP])]
     if not table.ends:
         key = table.key
-        gone = stale[~is_in(stale[key], wanted[key]) & ~stale["annotated"].astype(bool)]
+        gone = stale[~is_in(stale[key], wanted[key]) & ~stale["annotated"]]
         return Change(
             table, new[~is_in(new[key], held[key])], new[is_in(new[key], stale[key])], gone
         )

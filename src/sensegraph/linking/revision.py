@@ -18,7 +18,8 @@ from sensegraph.reading import tidy_assertions
 from sensegraph.relations import USER
 from sensegraph.schema import STAMP, TABLES
 
-_ASSERTS, _COMMONSENSE, _MEANS = TABLES["ASSERTS"], TABLES["COMMONSENSE"], TABLES["MEANS"]
+_CONCEPT, _ASSERTS = TABLES["Concept"], TABLES["ASSERTS"]
+_COMMONSENSE, _MEANS = TABLES["COMMONSENSE"], TABLES["MEANS"]
 
 
 def revise(
@@ -46,10 +47,8 @@ def revise(
     edges, report = link_edges(evidence, last_options(session), cache)
     changes = _replacing(session, before, after, edges)
     needed = concepts(added)
-    held = session.read_among(TABLES["Concept"], "text", needed["text"])
-    nodes = sync.plan_among(
-        session, "Concept", needed[~is_in(needed["text"], held["text"])], held[:0]
-    )
+    held = session.read_among(_CONCEPT, "text", needed["text"])
+    nodes = sync.replacing(_CONCEPT, needed[~is_in(needed["text"], held["text"])], held[:0])
 
     session.begin(manifest, "disambiguate-conceptnet")
     sync.apply(session, [nodes])
@@ -76,6 +75,6 @@ def _replacing(
     counts = pd.concat([held[_MEANS.columns], gained, lost.assign(count=-lost["count"])])
     means = counts.astype({"count": int}).groupby(["start", "end"], as_index=False).sum()
     return [
-        sync.plan_among(session, "COMMONSENSE", edges, old),
-        sync.plan_among(session, "MEANS", means[means["count"] > 0], held),
+        sync.replacing(_COMMONSENSE, edges, old),
+        sync.replacing(_MEANS, means[means["count"] > 0], held),
     ]
