@@ -1,7 +1,9 @@
 """What a job costs with nothing but the library calls under it. wide.py runs these."""
 
 import gc
+import io
 import os
+import re
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -95,6 +97,22 @@ def write(query: str) -> None:
         _on_server(query)
     else:
         _embedded("bare.lbdb", False).execute(f"{query}; CHECKPOINT")
+
+
+def unpack(folder: str) -> None:
+    """Read WordNet's and ConceptNet 4's files out of their archives, as tables of fields."""
+    import tarfile
+
+    import pandas as pd
+
+    for archive in Path(folder).glob("*.tar.gz"):
+        with tarfile.open(archive, "r|gz") as tar:
+            for member in tar:
+                if member.name.endswith("/conceptnet_en.graph.gz"):
+                    data = io.BytesIO(tar.extractfile(member).read())
+                    pd.read_csv(data, sep="\t", header=None, quoting=3, compression="gzip")
+                elif re.search(r"wordnet-3\.0/(data\.|index\.sense)", member.name):
+                    [line.split() for line in tar.extractfile(member).read().decode().splitlines()]
 
 
 def bulk_import(folder: str) -> None:

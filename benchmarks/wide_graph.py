@@ -138,15 +138,17 @@ def building(_: Path) -> None:
         for name, table in TABLES.items():
             session.read(table, table.types).to_parquet(f"tables/{name}.parquet")
         concepts = session.read(TABLES["Concept"])["text"].tolist()
-    importing = bare("bulk_import", "tables")
+    importing = bare("unpack", home.downloads, "bulk_import", "tables")
     linking, tagging = (
         process(*WSD, "disambiguate-conceptnet"),
         process(*WSD, "tag", "A first one."),
     )
     relinking = process(*WSD, "disambiguate-conceptnet")
     glosses = gloss_texts(Graph().snapshot(linked=True).knowledge.lexicon)
-    Path("texts").write_text("\n".join(glosses + concepts), "utf-8")
-    encoding = bare("encode", "texts")
+    encoding = []
+    for texts in (glosses, concepts):
+        Path("texts").write_text("\n".join(texts), "utf-8")
+        encoding.append(bare("encode", "texts"))
 
     ((_, packed),) = members(
         home.downloads / downloads.CONCEPTNET["4"].filename,
@@ -156,11 +158,12 @@ def building(_: Path) -> None:
     Path("tenth.graph").write_bytes(b"".join(islice(rows, 0, None, 10)))
     move_in("tenth", "downloads", "cache/encoders")
     tenth = process(*WSD, "load", "--conceptnet", "tenth.graph")
-    show("`load`, beside `COPY` from Parquet", loading, importing, tenth)
-    show("`disambiguate-conceptnet`, the first time", linking, encoding)
+    show("`load`", loading, importing, tenth)
+    show("`disambiguate-conceptnet`, the first time", linking, sum(encoding))
     show(
         "`disambiguate-conceptnet` again", relinking, None, process(*WSD, "disambiguate-conceptnet")
     )
     steps = loading, linking, tagging
     first_run = sum(taken for taken, _ in steps), max(memory for _, memory in steps)
-    show("The first run: load, link and tag", first_run, importing + encoding)
+    show("The first run: load, link and tag", first_run, importing + sum(encoding))
+    show("The same, beside encoding the glosses alone", first_run, encoding[0])

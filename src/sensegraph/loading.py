@@ -1,5 +1,6 @@
 """Filling the graph from WordNet and ConceptNet."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,12 +45,12 @@ def load(
     def path(source: str, known: dict[str, downloads.Download]) -> Path:
         return downloads.fetch(known[source], folder) if source in known else Path(source)
 
-    if conceptnet == NO_CONCEPTNET:
-        read = no_conceptnet()
-    else:
-        read = read_conceptnet(path(conceptnet, downloads.CONCEPTNET))
-    progress.say("Loading WordNet and ConceptNet into the graph")
-    tables = read_wordnet(path(wordnet, published))
+    assertions = None if conceptnet == NO_CONCEPTNET else path(conceptnet, downloads.CONCEPTNET)
+    with ThreadPoolExecutor(1) as pool:  # WordNet is parsed in Python, and ConceptNet in Arrow
+        parsed = pool.submit(read_wordnet, path(wordnet, published))
+        progress.say("Loading WordNet and ConceptNet into the graph")
+        read = read_conceptnet(assertions) if assertions else no_conceptnet()
+    tables = parsed.result()
     tables |= {"Concept": concepts(read.assertions), "ASSERTS": read.assertions}
     changes = sync.plan(session, tables)
     # Concepts that only the user's assertions hold always look stale, and always stay.

@@ -32,7 +32,7 @@ OUTPUTS = TRAITS + TRAIT_COUNT
 
 # The weights of the word's score, the log prior, and the sentence's topic.
 # training/calibrate.py prints them.
-CALIBRATION = (0.59, 0.35, 1.02)
+CALIBRATION = (0.71, 0.31, 0.72)
 
 # Added to the logit of an inflected reading and of a multiword. On the development sets, the model
 # takes too many participles for adjectives and too many phrases for multiwords.
