@@ -96,10 +96,11 @@ def test_the_users_corpus_gives_the_counts(shared, tmp_path):
 
 
 def test_changes_of_the_users_leave_what_a_whole_relinking_would(graph, monkeypatch):
-    rng, words = random.Random(0), ["plane", "fly", "wood", "bank", "river", "quux"]
+    rng, words = random.Random(0), ["plane", "fly", "wood", "bank", "river", '{"a": 1}']
     edges = "MATCH (a)-[e:COMMONSENSE|MEANS]->(b) RETURN a, e, b"
     for longest_list in (300, 1):
         monkeypatch.setattr("sensegraph.cypher.session.LONGEST_LIST", longest_list)
+        monkeypatch.setattr("sensegraph.cypher.embedded_session._FEW_EDGES", longest_list - 1)
         rows = pd.DataFrame(
             [("NotUsedFor", "plane", "fly")]
             + [("UsedFor", *rng.sample(words, 2)) for _ in range(6)],

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+_FEW_EDGES = 16  # COPY rewrites a whole group of the table, however few the rows
 NEEDS_WRITE = "This query writes, or is more than one statement. Add --write to allow that."
 
 
@@ -102,10 +103,30 @@ class EmbeddedSession(Session):
         return {"annotated": " OR ".join(added) or "false"}
 
     def insert(self, table: Table, rows: pd.DataFrame) -> None:
+        if table.ends and len(rows) <= _FEW_EDGES:
+            for row in _arrow(table, rows).to_pylist():
+                self._create_edge(table, row)
+            return
         columns = ", ".join(f"`{name}`" for name in [*table.properties, STAMP])
         # A user may have let an edge table join other labels too.
         ends = f" (from='{table.ends[0]}', to='{table.ends[1]}')" if table.ends else ""
         self.change(f"COPY {table.name}({columns}) FROM $rows{ends}", rows=_arrow(table, rows))
+
+    def _create_edge(self, table: Table, row: dict[str, Any]) -> None:
+        given = {name: value for name, value in row.items() if value is not None}
+        start, end = (
+            f"{label} {{`{key}`: $given_{side}}}"
+            for label, key, side in zip(
+                table.ends or (), table.end_keys, ("start", "end"), strict=True
+            )
+        )
+        values = ", ".join(
+            f"`{name}`: $given_{name}" for name in given if name not in ("start", "end")
+        )
+        self._execute(
+            f"MATCH (a:{start}), (b:{end}) CREATE (a)-[:{table.name} {{{values}}}]->(b)",
+            {f"given_{name}": value for name, value in given.items()},  # END is a keyword
+        )
 
     def update(self, table: Table, nodes: pd.DataFrame) -> None:
         changes = ", ".join(f"x.`{name}` = `{name}`" for name in table.types if name != table.key)

@@ -31,13 +31,12 @@ def link(
     table = evidence.assertions.iloc[rows].reset_index(drop=True)
     both = np.concatenate([rows, ends.other(rows)])
     senses, confidence, exact = np.full(len(both), -1), np.zeros(len(both)), ends.exact[both]
-    if (known := ends.term[both] > 0).any():
-        senses[known], confidence[known] = _choose(evidence, both[known], options, cache, workers)
-
     pins = pd.concat([table["start_key"], table["end_key"]], ignore_index=True).dropna()
     pins = pins.map(lexicon.sense).dropna()
     senses[pins.index], confidence[pins.index], exact[pins.index] = pins, 1, True
-    pinned = np.isin(np.arange(len(both)), pins.index).reshape(2, -1).all(axis=0)
+    pinned = (senses >= 0).reshape(2, -1).all(axis=0)
+    if (open_ := (ends.term[both] > 0) & (senses < 0)).any():
+        senses[open_], confidence[open_] = _choose(evidence, both[open_], options, cache, workers)
 
     synsets = np.where(senses < 0, -1, lexicon.synsets[senses])
     columns = {
