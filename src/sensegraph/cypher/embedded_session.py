@@ -48,6 +48,9 @@ class EmbeddedSession(Session):
         with self._execute(query, parameters) as result:
             return result.get_as_arrow(1 << 16).to_pandas()
 
+    def values(self, query: str) -> list[list[Any]]:
+        return self._execute(query).get_all()
+
     def change(self, query: str, **parameters: Any) -> None:
         self._execute(query, parameters)
 
@@ -83,11 +86,9 @@ class EmbeddedSession(Session):
         self.change("CHECKPOINT")
 
     def manifest_text(self) -> str | None:
-        if not self._execute(
-            "CALL show_tables() WHERE name = 'SensegraphMeta' RETURN name"
-        ).get_all():
+        if not self.values("CALL show_tables() WHERE name = 'SensegraphMeta' RETURN name"):
             return None
-        rows = self._execute("MATCH (m:SensegraphMeta) RETURN m.manifest").get_all()
+        rows = self.values("MATCH (m:SensegraphMeta) RETURN m.manifest")
         return rows[0][0] if rows else None
 
     def save(self, manifest: Manifest) -> None:
@@ -98,7 +99,7 @@ class EmbeddedSession(Session):
         )
 
     def marks(self, table: Table) -> dict[str, str]:
-        columns = self._execute(f"CALL table_info('{table.name}') RETURN name").get_all()
+        columns = self.values(f"CALL table_info('{table.name}') RETURN name")
         added = [f"x.`{name}` IS NOT NULL" for (name,) in columns if name not in table.types]
         return {"annotated": " OR ".join(added) or "false"}
 

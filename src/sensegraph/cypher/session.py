@@ -32,6 +32,10 @@ class Session(ABC):
         """Run one of our own reading queries."""
 
     @abstractmethod
+    def values(self, query: str) -> list[list[Any]]:
+        """The same for a few rows, without pandas."""
+
+    @abstractmethod
     def change(self, query: str, **parameters: Any) -> None:
         """Run one of our own writing queries."""
 
@@ -95,11 +99,13 @@ class Session(ABC):
         """The rows that have one of these texts in a column, with their stamps and marks."""
         from sensegraph.columns import is_in
 
-        where, wanted = "true", texts.unique().tolist()
-        if len(wanted) <= LONGEST_LIST:
-            where = f"{_value(table, column)} IN $wanted" if wanted else "false"
+        wanted, where, parameters = texts.unique().tolist(), "true", {}
+        if not wanted:
+            where = "false"
+        elif len(wanted) <= LONGEST_LIST:
+            where, parameters = f"{_value(table, column)} IN $wanted", {"wanted": wanted}
         values = {name: _value(table, name) for name in table.types} | self.marks(table)
-        rows = self._select(table, values, where, {"wanted": wanted} if "$" in where else {})
+        rows = self._select(table, values, where, parameters)
         return rows[is_in(rows[column], texts)]
 
     def _select(
@@ -119,7 +125,7 @@ class Session(ABC):
             f"RETURN '{name}' AS name, n"
             for name in names
         )
-        return {row["name"]: row["n"] for row in self.rows(query, {})}
+        return dict(self.values(query))
 
     def counting_pattern(self, table: Table) -> str:
         return self.pattern(table)

@@ -1,12 +1,10 @@
 """Short paths between synsets, with the edges' names and the assertions behind them."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from sensegraph.columns import is_in
@@ -25,14 +23,9 @@ Pair = tuple[int, int]
 
 class Routes:
     def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
-
-    @cached_property
-    def _costs(self) -> csr_array:
-        knowledge = self._knowledge
         steps = knowledge.adjacency(np.concatenate([knowledge.pointers.ends, knowledge.links.ends]))
         steps.data = _STEP_COST + np.log1p(np.diff(steps.indptr))[steps.indices]
-        return steps
+        self._costs = steps
 
     def paths(self, source: int, targets: Iterable[int]) -> list[list[int]]:
         """To each target within three steps, the shortest path that passes the fewest hubs."""
