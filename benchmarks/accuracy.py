@@ -8,14 +8,13 @@ import numpy as np
 from common import calibration_error, interval, test_set
 
 from sensegraph import Graph, Tagger
-from sensegraph.disambiguator import Disambiguator
+from sensegraph.core.options import MethodOptions
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.evaluation.answers import answer
 from sensegraph.evaluation.comparison import Run
-from sensegraph.evaluation.scoring import Judge, scores
-from sensegraph.options import MethodOptions
-from sensegraph.wsd import model, sense_vectors
-from sensegraph.wsd.context import ContextModel
+from sensegraph.evaluation.scoring import GoldScorer, scores
+from sensegraph.wsd.neural import model, sense_vectors
+from sensegraph.wsd.neural.context import ContextModel
 
 CASES = Path(__file__).parents[1] / "tests" / "data" / "user-cases.jsonl"
 METHODS = [
@@ -46,23 +45,25 @@ def hits(answers: dict, gold: dict) -> np.ndarray:
 def methods(graph: Graph, sets: dict) -> None:
     print("F1 on task 7, its nouns, and ALL")
     for options in METHODS:
-        core = Disambiguator(
-            graph, MethodOptions(semcor=Path(sys.argv[1]) / "semcor.zip", **options)
+        disambiguator = graph.disambiguator(
+            MethodOptions(semcor=Path(sys.argv[1]) / "semcor.zip", **options)
         )
-        found = {name: f1s(*each, Run.of(core, each[0]).keys) for name, each in sets.items()}
+        found = {
+            name: f1s(*each, Run.of(disambiguator, each[0]).keys) for name, each in sets.items()
+        }
         print(*found["task 7"][:2], found["ALL"][0], options, flush=True)
 
 
 def f1s(corpus, gold: dict, keys: dict) -> list[str]:
-    judge = Judge(corpus, gold)
+    judge = GoldScorer(corpus, gold)
     return [f"{each.f1:.1f}" for each in scores(judge.outcomes(keys), judge.by_part_of_speech())]
 
 
 def default_method(graph: Graph, sets: dict) -> None:
     corpus, gold = sets["ALL"]
-    answers = answer(Disambiguator(graph, MethodOptions()), corpus)
+    answers = answer(graph.disambiguator(MethodOptions()), corpus)
     right = hits(answers, gold)
-    first = hits(answer(Disambiguator(graph, MethodOptions(method="first-sense")), corpus), gold)
+    first = hits(answer(graph.disambiguator(MethodOptions(method="first-sense")), corpus), gold)
     print("ALL", interval(right))
     print(
         "ALL without semeval2007",
@@ -100,13 +101,17 @@ def default_method(graph: Graph, sets: dict) -> None:
 
 def ablation(graph: Graph, sets: dict) -> None:
     """The same weights, with groups of neighbours left out of the sense vectors."""
-    core, cache = Disambiguator(graph, MethodOptions()), graph.home.cache
-    whole = {name: hits(answer(core, corpus), gold) for name, (corpus, gold) in sets.items()}
+    disambiguator, cache = graph.disambiguator(MethodOptions()), graph.home.cache
+    whole = {
+        name: hits(answer(disambiguator, corpus), gold) for name, (corpus, gold) in sets.items()
+    }
     for groups in (model.NEIGHBOURS, model.NEIGHBOURS[:2], model.NEIGHBOURS[2:], ()):
-        vectors = sense_vectors.build(core.knowledge, Encoder(cache), groups)
-        core.method = ContextModel(core.knowledge, Encoder(cache, model.WEIGHTS), vectors)
+        vectors = sense_vectors.build(disambiguator.knowledge, Encoder(cache), groups)
+        disambiguator.method = ContextModel(
+            disambiguator.knowledge, Encoder(cache, model.WEIGHTS), vectors
+        )
         for name, (corpus, gold) in sets.items():
-            answers = answer(core, corpus)
+            answers = answer(disambiguator, corpus)
             right = hits(answers, gold)
             error = calibration_error(
                 np.array([answers.get(id_, (0, 0))[1] for id_ in gold]), right

@@ -117,8 +117,8 @@ def unpack(folder: str) -> None:
 
 def bulk_import(folder: str) -> None:
     """Fill a new embedded graph from a folder of Parquet files, one for each table."""
+    from sensegraph.core.schema import TABLES
     from sensegraph.cypher.embedded_session import EmbeddedSession
-    from sensegraph.schema import TABLES
 
     connection = _embedded(f"{os.getpid()}.lbdb", False)
     EmbeddedSession(connection).create_tables()

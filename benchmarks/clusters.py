@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from sensegraph import Graph
-from sensegraph.lexicon import POS
+from sensegraph.core.lexicon import POS
 from sensegraph.wsd.clusters import THRESHOLDS, derive_clusters, read_clusters
-from sensegraph.wsd.sense_vectors import sense_vectors
+from sensegraph.wsd.neural.sense_vectors import sense_vectors
 
 graph, path = Graph(), Path(sys.argv[1]) / "semeval2007-task7" / "sense_clusters-30.senses"
 snapshot = graph.snapshot(linked=False)

@@ -11,13 +11,14 @@ import igraph
 import numpy as np
 from scipy import sparse
 
-from sensegraph import Graph, ragged
+from sensegraph import Graph
+from sensegraph._util import ragged
+from sensegraph.core.options import MethodOptions
 from sensegraph.evaluation.answers import contexts
 from sensegraph.loaders.corpora import read_corpus
-from sensegraph.options import MethodOptions
-from sensegraph.wsd.clues import Block
+from sensegraph.wsd.context_window import Block
 from sensegraph.wsd.decision import rank
-from sensegraph.wsd.pagerank import DAMPING, PageRank
+from sensegraph.wsd.walks.pagerank import DAMPING, PageRank
 
 knowledge = Graph().snapshot(linked=True, glossed=True).knowledge
 lexicon = knowledge.lexicon
@@ -50,14 +51,14 @@ def compare(plain: bool) -> None:
                     graph.personalized_pagerank(reset=reset, damping=DAMPING, weights="weight")
                 )
             scores.append(
-                method.weigh(senses, solved[key][lexicon.synsets[senses]])
+                method.score_spans(senses, solved[key][lexicon.synsets[senses]])
                 if len(senses) > 1
                 else [1]
             )
         return np.concatenate(scores)
 
     ours, our_time = timed(method.scores(documents))
-    theirs, their_time = timed(method.surroundings.scores(with_igraph, documents, map))
+    theirs, their_time = timed(method.context_window.scores(with_igraph, documents, map))
     print(
         f"{'plain' if plain else 'word-to-word'}: {len(entries) / our_time:,.0f} words/s, "
         f"{their_time / our_time:.0f} times igraph, agreeing on {(ours == theirs).mean():.1%}",

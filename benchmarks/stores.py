@@ -17,11 +17,11 @@ import numpy as np
 from common import WSD, process, seconds, test_set
 
 from sensegraph import Graph
-from sensegraph.disambiguator import Disambiguator
+from sensegraph.core.options import MethodOptions
+from sensegraph.core.schema import POINTERS
 from sensegraph.evaluation.answers import answer, contexts
-from sensegraph.exporting import export
-from sensegraph.options import MethodOptions
-from sensegraph.schema import POINTERS
+from sensegraph.writers.exporting import export
+from sensegraph.wsd.disambiguator import Disambiguator
 
 LOCAL = Path(__file__).parents[1] / "scripts" / "neo4j-local"
 PORT = 27687
@@ -55,9 +55,9 @@ def loading(work: Path) -> None:
     )
 
 
-def pair_by_pair(core: Disambiguator, corpus) -> float:
+def pair_by_pair(disambiguator: Disambiguator, corpus) -> float:
     """Estimated from a sample. Each distinct pair in a document's windows is asked once."""
-    lexicon, pairs = core.lexicon, []
+    lexicon, pairs = disambiguator.lexicon, []
     for _, context in contexts(corpus, lexicon):
         sizes = lexicon.sizes[context.entry]
         synsets = lexicon.synsets[lexicon.senses(context.entry)]
@@ -99,16 +99,16 @@ def paths(data: Path) -> None:
             ("matrix", None, "matrix"),
         ):
             with Graph(neo4j=uri) as graph:
-                core = Disambiguator(graph, MethodOptions(engine=engine, **options))
+                disambiguator = graph.disambiguator(MethodOptions(engine=engine, **options))
                 started = time.perf_counter()
-                answers.append(answer(core, corpus))
+                answers.append(answer(disambiguator, corpus))
                 times[name] = time.perf_counter() - started
         same = "the same answers" if answers[0] == answers[1] == answers[2] else "DIFFERENT ANSWERS"
         print(
             options, *(f"{name} {taken:.1f} s," for name, taken in times.items()), same, flush=True
         )
         if options == {"method": "extgm", "paper": True}:
-            naive = pair_by_pair(core, corpus)
+            naive = pair_by_pair(disambiguator, corpus)
             print(f"  pair by pair: {naive:.0f} s, {naive / times['Neo4j']:.0f}x")
 
 

@@ -13,12 +13,12 @@ import msgspec
 from common import WSD, process, seconds
 
 from sensegraph import Graph, Tagger
+from sensegraph._util.workers.threads import in_threads
+from sensegraph.encoder.batch import Batch
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.text.batch import Batch
-from sensegraph.text.parts import loads
-from sensegraph.text.words import Vocabulary
-from sensegraph.workers.threads import in_threads
-from sensegraph.wsd import model
+from sensegraph.encoder.words import Vocabulary
+from sensegraph.encoder.work_batches import work_batches
+from sensegraph.wsd.neural import model
 
 SENTENCE = "I went to the bank to deposit my money."
 LESK = f"from nltk.wsd import lesk; lesk({SENTENCE.split()}, 'bank')"
@@ -41,7 +41,7 @@ def against_the_encoder(name: str, texts: list[str]) -> float:
     vocabulary = Vocabulary(graph.snapshot(linked=True).knowledge.lexicon, encoder.tokenizer)
     batches = (
         Batch([w for part in load for w in part.windows], vocabulary)
-        for load in loads(enumerate(texts), vocabulary)
+        for load in work_batches(enumerate(texts), vocabulary)
         if any(part.windows for part in load)
     )
     inputs = [(batch.pieces, batch.cases, batch.lengths) for batch in batches]

@@ -19,7 +19,7 @@ import wide_graph
 import wide_tagging
 from common import test_set
 
-from sensegraph.home import Home
+from sensegraph._util.home import Home
 
 GROUPS = {
     "tag": wide_tagging.commands,

@@ -12,11 +12,11 @@ from common import WSD, process, seconds
 from wide_rows import BARE, LEXICON, bare, show, wsd
 
 from sensegraph import Graph, Tagger
+from sensegraph._util.home import Home
+from sensegraph.core.schema import TABLES
 from sensegraph.encoder.glosses import gloss_texts
-from sensegraph.home import Home
 from sensegraph.loaders import downloads
 from sensegraph.loaders.archives import members
-from sensegraph.schema import TABLES
 
 ONE = "MATCH (s:Synset {name: 'dog.n.01'}) RETURN s.gloss"
 LINKS = "MATCH (a)-[e:COMMONSENSE]->(b) RETURN a.id, a.name, b.id, b.name, e.relation, e.assertion"

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import tiny
 
-from sensegraph.contexts import Context
+from sensegraph.core.contexts import Context
 
 
 def random_graph(graph, folder, rng):

@@ -3,7 +3,7 @@
 import zipfile
 from collections import Counter, defaultdict
 
-from sensegraph.lexicon import LEXNAMES
+from sensegraph.core.lexicon import LEXNAMES
 
 # name | lexname | words, each with its count | pointers | gloss
 SYNSETS = """

@@ -8,12 +8,13 @@ from itertools import accumulate, pairwise
 import numpy as np
 from sources import Labelled
 
-from sensegraph import ragged
-from sensegraph.lexicon import smoothing
-from sensegraph.text.batch import Batch
-from sensegraph.text.windows import WINDOW_PIECES, Window, windows
-from sensegraph.text.words import LOWER, UPPER, Vocabulary
-from sensegraph.wsd import model
+from sensegraph._util import ragged
+from sensegraph.core.chunks import Window
+from sensegraph.core.lexicon import smoothing
+from sensegraph.encoder.batch import Batch
+from sensegraph.encoder.windows import WINDOW_PIECES, windows
+from sensegraph.encoder.words import LOWER, UPPER, Vocabulary
+from sensegraph.wsd.neural import model
 
 ROW = WINDOW_PIECES + 2  # texts are packed into rows of this many pieces
 _MASKED_SHARE = 0.08

@@ -7,13 +7,14 @@ import numpy as np
 from held_out import held_out_corpus, split_semcor, without_held_out
 from scipy.optimize import minimize
 
-from sensegraph import Graph, ragged
+from sensegraph import Graph
+from sensegraph._util import ragged
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.evaluation.answers import contexts
 from sensegraph.loaders.corpora import read_corpus, read_keys
-from sensegraph.wsd import model
-from sensegraph.wsd.context import ContextModel
-from sensegraph.wsd.sense_vectors import sense_vectors
+from sensegraph.wsd.neural import model
+from sensegraph.wsd.neural.context import ContextModel
+from sensegraph.wsd.neural.sense_vectors import sense_vectors
 
 
 class Sample:

@@ -12,7 +12,7 @@ from material import Material
 from optimizing import fit
 
 from sensegraph.encoder.vectors import centred, encode_texts
-from sensegraph.wsd import model
+from sensegraph.wsd.neural import model
 
 WINDOWS_PER_STEP = {"all words": 13, "verbs": 4, "examples": 55, "links": 40}
 RATES = {

@@ -21,9 +21,9 @@ from material import Material
 from optimizing import fit
 from torch import Tensor
 
-from sensegraph import disk, progress, ragged
+from sensegraph._util import disk, progress, ragged
 from sensegraph.encoder.glosses import gloss_texts
-from sensegraph.wsd import model
+from sensegraph.wsd.neural import model
 
 # Windows in a step, by source.
 FOR_TEACHER = {"all words": 11, "verbs": 1, "examples": 50, "links": 16}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sensegraph.lexicon import Lexicon
+from sensegraph.core.lexicon import Lexicon
 from sensegraph.loaders.corpora import Corpus, Document, Instance
 from sensegraph.loaders.semcor import Text, read_semcor
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from sensegraph.core.schema import TABLES
 from sensegraph.graph import Graph
 from sensegraph.loaders.conceptnet import read_conceptnet
-from sensegraph.schema import TABLES
 
 FOLDER = Path(__file__).parent / "links"
 

@@ -13,18 +13,20 @@ from segments import logsumexp
 from torch.nn import functional
 from towers import ROLES, Towers, train_towers
 
-from sensegraph import Graph, ragged
+from sensegraph import Graph
+from sensegraph._util import ragged
+from sensegraph.core.assertions import among
+from sensegraph.core.lexicon import LEXNAMES
+from sensegraph.cypher.reading import read_examples
 from sensegraph.encoder.glosses import SomeGlosses, embed_glosses
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import unit
-from sensegraph.lexicon import LEXNAMES
 from sensegraph.linking import learned
-from sensegraph.linking.background import survey
+from sensegraph.linking.background import build_background
 from sensegraph.linking.ends import find_ends
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.features import Features, Weights, synset_vectors
-from sensegraph.loaders.assertions import among, user_assertions
-from sensegraph.reading import read_examples
+from sensegraph.loaders.assertions import user_assertions
 
 FOLDS = 5
 _POS_OF_LEXNAME = torch.tensor(
@@ -50,7 +52,7 @@ def evidence_for(graph: Graph, assertions: pd.DataFrame) -> Evidence:
     knowledge = graph.snapshot(linked=False).knowledge
     ends = find_ends(assertions, knowledge.lexicon)
     with graph.store.reading() as session:
-        background = survey(knowledge, read_examples(session), assertions, ends)
+        background = build_background(knowledge, read_examples(session), assertions, ends)
     return Evidence(knowledge, assertions, ends, background)
 
 

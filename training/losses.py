@@ -7,7 +7,7 @@ from segments import logsumexp, total
 from torch import Tensor
 from torch.nn import functional
 
-from sensegraph.wsd import model
+from sensegraph.wsd.neural import model
 
 _TEMPERATURE = 2
 

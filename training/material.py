@@ -14,11 +14,11 @@ from bert import Tensors
 from held_out import split_semcor, without_held_out
 
 from sensegraph import Graph
+from sensegraph.core.schema import TABLES
 from sensegraph.encoder.glosses import embed_glosses
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.schema import TABLES
-from sensegraph.text.words import Vocabulary
-from sensegraph.wsd import model
+from sensegraph.encoder.words import Vocabulary
+from sensegraph.wsd.neural import model
 
 
 class Material:

@@ -11,13 +11,13 @@ from safetensors.numpy import save_file
 from safetensors.torch import load_file
 from torch import Tensor
 
-from sensegraph import disk
+from sensegraph._util import disk
+from sensegraph.core.graph_arrays import GraphArrays
+from sensegraph.core.lexicon import LEXNAMES
 from sensegraph.encoder.base import base_file
 from sensegraph.encoder.network import quantized
 from sensegraph.encoder.vectors import centred, unit
-from sensegraph.knowledge import Knowledge
-from sensegraph.lexicon import LEXNAMES
-from sensegraph.wsd import model
+from sensegraph.wsd.neural import model
 
 _LAYERS, _HIDDEN = 6, 512
 
@@ -80,7 +80,7 @@ def words(weights: Tensors, batch: Tensors) -> Tensor:
 class Senses:
     """The part of a sense vector that meets a word's query."""
 
-    def __init__(self, weights: Tensors, knowledge: Knowledge, glosses: np.ndarray) -> None:
+    def __init__(self, weights: Tensors, knowledge: GraphArrays, glosses: np.ndarray) -> None:
         self._weights, glosses = weights, centred(glosses, weights["gloss.centre"].numpy())
         self._glosses = torch.tensor(glosses).bfloat16()
         self._neighbours = {

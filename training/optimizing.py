@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from bert import Tensors
 
-from sensegraph import progress
+from sensegraph._util import progress
 
 _CHECKPOINTS = 4
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sensegraph.contexts import join_tokens
-from sensegraph.lexicon import Lexicon
+from sensegraph.core.contexts import join_tokens
+from sensegraph.core.lexicon import Lexicon
 from sensegraph.loaders.semcor import Text, Token
 
 _AUXILIARY = re.compile(r"(?i)be|am|is|are|was|were|been|being|ha(ve|s|d|ving)|do(es)?|did|'\w+")

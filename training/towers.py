@@ -5,9 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sensegraph.core.lexicon import LEXNAMES
+from sensegraph.core.relations import RELATIONS
 from sensegraph.encoder.vectors import WIDTH
-from sensegraph.lexicon import LEXNAMES
-from sensegraph.relations import RELATIONS
 
 ROLES = 2 * len(RELATIONS)
 _HIDDEN, _OUTPUTS = 384, 128

@@ -12,15 +12,16 @@ from pathlib import Path
 import numpy as np
 from held_out import held_out_corpus, split_semcor, without_held_out
 
-from sensegraph import Graph, ragged
-from sensegraph.blending.building import build
-from sensegraph.blending.method import AdHocCategory
-from sensegraph.blending.recipe import Recipe
+from sensegraph import Graph
+from sensegraph._util import ragged
+from sensegraph.core.options import MethodOptions
 from sensegraph.evaluation.answers import contexts
-from sensegraph.options import MethodOptions
-from sensegraph.wsd import pagerank, path_scoring
+from sensegraph.wsd.blending.building import build
+from sensegraph.wsd.blending.method import AdHocCategory
+from sensegraph.wsd.blending.recipe import Recipe
 from sensegraph.wsd.clusters import read_clusters
-from sensegraph.wsd.paths import Paths
+from sensegraph.wsd.walks import pagerank, path_scoring
+from sensegraph.wsd.walks.paths import Paths
 
 TRIALS = {
     "extgm": {

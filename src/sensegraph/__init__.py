@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sensegraph._util.errors import SensegraphError
     from sensegraph.analogies import similar
-    from sensegraph.errors import SensegraphError
+    from sensegraph.core.tags import Alternative, Span, Tag
     from sensegraph.graph import Graph
     from sensegraph.tagger import Tagger, tag
-    from sensegraph.tags import Alternative, Span, Tag
 
 __all__ = ["Alternative", "Graph", "SensegraphError", "Span", "Tag", "Tagger", "similar", "tag"]
 
 _MODULES = {
     "Graph": "graph",
-    "SensegraphError": "errors",
+    "SensegraphError": "_util.errors",
     "Tagger": "tagger",
     "similar": "analogies",
     "tag": "tagger",
@@ -25,4 +25,4 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `wsd --help` pays for none of it."""
     if name not in __all__:
         raise AttributeError(f"module 'sensegraph' has no attribute {name!r}")
-    return getattr(import_module(f"sensegraph.{_MODULES.get(name, 'tags')}"), name)
+    return getattr(import_module(f"sensegraph.{_MODULES.get(name, 'core.tags')}"), name)

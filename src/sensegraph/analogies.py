@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from sensegraph.blending.recipe import Recipe
-from sensegraph.blending.similar import Analogies, Similar
-from sensegraph.disambiguator import Disambiguator
+from sensegraph._util.limits import within
+from sensegraph.core.options import MethodName, MethodOptions
 from sensegraph.graph import Graph
-from sensegraph.options import MethodName, MethodOptions, within
+from sensegraph.wsd.blending.recipe import Recipe
+from sensegraph.wsd.blending.similar import Analogies, Similar
 
 
 def similar(
@@ -21,13 +21,15 @@ def similar(
     """The concepts nearest a word or sense, then its likeliest features. See `wsd similar`."""
     within("limit", limit, 1, 10_000)
     if plot:
-        from sensegraph import charts
-        from sensegraph.blending.plot import neighbourhood
+        from sensegraph.writers import charts
+        from sensegraph.writers.plot import neighbourhood
 
         charts.check_chart(Path(plot))
-    core = Disambiguator(store or Graph(), MethodOptions(method=MethodName.BLEND, **options))
-    space = core.space(Recipe.for_similarity(core.options))
-    analogies = Analogies(space, core.lexicon, core.groups)
+    disambiguator = (store or Graph()).disambiguator(
+        MethodOptions(method=MethodName.BLEND, **options)
+    )
+    space = disambiguator.space(Recipe.for_similarity(disambiguator.options))
+    analogies = Analogies(space, disambiguator.lexicon, disambiguator.groups)
     number = analogies.find(concept)
     if plot:
         charts.save_chart(neighbourhood(analogies, number), Path(plot))

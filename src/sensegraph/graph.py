@@ -11,25 +11,26 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from sensegraph import disk
-from sensegraph.cache import Snapshot
+from sensegraph._util import disk
+from sensegraph._util.errors import SensegraphError
+from sensegraph._util.home import Home
+from sensegraph._util.workers import Workers
+from sensegraph.building.builder import GraphBuilder
+from sensegraph.core.options import LinkOptions, MethodOptions
+from sensegraph.core.schema import TABLES
 from sensegraph.cypher.embedded import EmbeddedStore
 from sensegraph.cypher.manifest import NotReadyError
+from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.cypher.store import Store
-from sensegraph.errors import SensegraphError
-from sensegraph.home import Home
 from sensegraph.loaders.files import is_text
-from sensegraph.options import LinkOptions
-from sensegraph.schema import TABLES
-from sensegraph.upkeep import Upkeep
-from sensegraph.workers import Workers
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sensegraph.indexing.search import Hit
+    from sensegraph.building.loading import LoadReport
+    from sensegraph.cypher.search import Hit
     from sensegraph.linking.relink import LinkReport
-    from sensegraph.loading import LoadReport
+    from sensegraph.wsd.disambiguator import Disambiguator
 
 # Modules that need pandas are imported where they are used, since tagging needs none of them.
 
@@ -43,7 +44,7 @@ class Graph:
     def __init__(self, *, home: str | Path | None = None, neo4j: str | None = None) -> None:
         self.home = Home.find(home)
         self.store = _open_store(self.home, neo4j or os.environ.get("WSD_NEO4J_URI"))
-        self._upkeep = Upkeep(self.store, self.home, self.home.cache)
+        self._builder = GraphBuilder(self.store, self.home, self.home.cache)
 
     @classmethod
     @contextmanager
@@ -52,7 +53,7 @@ class Graph:
         graph = cls.__new__(cls)  # the constructor would connect to the user's server
         with tempfile.TemporaryDirectory(prefix="sensegraph-") as folder:
             graph.home, graph.store = Home.find(), EmbeddedStore(Path(folder) / "graph.lbdb")
-            graph._upkeep = Upkeep(graph.store, graph.home, Path(folder))
+            graph._builder = GraphBuilder(graph.store, graph.home, Path(folder))
             yield graph
 
     def __enter__(self) -> Self:
@@ -68,7 +69,7 @@ class Graph:
         self, *, wordnet: str | Path | None = None, conceptnet: str | Path | None = None
     ) -> LoadReport:
         """Fill the graph, or bring it up to date. If it had links, they are renewed."""
-        from sensegraph import loading
+        from sensegraph.building import loading
         from sensegraph.linking import relink
 
         with self.store.writing() as session:
@@ -84,15 +85,16 @@ class Graph:
         from sensegraph.linking import relink
 
         chosen, workers = LinkOptions(**options), Workers(jobs, scheduler)
-        with self._upkeep.writing() as session:
+        with self._builder.writing() as session:
             return relink.link_graph(session, chosen, self.home.cache, workers)
 
     def link(self, assertions: str | Path | pd.DataFrame, **options: Any) -> pd.DataFrame:
         """Senses for the rows of a file or table of relation, start and end. Changes nothing."""
+        from sensegraph.core.assertions import TRIPLE
         from sensegraph.linking import linker
         from sensegraph.linking.background import open_background
         from sensegraph.linking.evidence import Evidence
-        from sensegraph.loaders.assertions import TRIPLE, user_assertions, user_rows
+        from sensegraph.loaders.assertions import user_assertions, user_rows
 
         chosen = LinkOptions(**options)
         rows, _ = user_rows(assertions, optional=False)
@@ -127,24 +129,24 @@ class Graph:
 
         snapshot, cache = self.snapshot(linked=True), self.home.cache
         background = open_background(snapshot, self.store, cache)
-        with self._upkeep.writing() as session:
+        with self._builder.writing() as session:
             return revise(session, snapshot.knowledge, background, rows, cache, keep=keep)
 
     def search(
         self, sense: str, *, related: str | None = None, limit: int | None = None
     ) -> list[Hit]:
         """Indexed mentions of a sense or a kind of it, or of what is `related` to it."""
-        from sensegraph.indexing import search
+        from sensegraph.cypher import search
 
-        knowledge = self._upkeep.snapshots.current().knowledge
+        knowledge = self._builder.snapshots.current().knowledge
         with self.store.reading() as session:
             return search.search(session, knowledge, sense, related, limit)
 
     def senses(self, word: str) -> list[dict[str, str]]:
         """The `synset`, `sense_key` and `gloss` of each sense of a word, in any inflection."""
-        from sensegraph.indexing import search
+        from sensegraph.cypher import search
 
-        lexicon = self._upkeep.snapshots.current().knowledge.lexicon
+        lexicon = self._builder.snapshots.current().knowledge.lexicon
         return [
             {
                 "synset": lexicon.names[synset],
@@ -157,12 +159,12 @@ class Graph:
 
     def documents(self) -> list[str]:
         """The names of the indexed documents."""
-        from sensegraph.indexing import index
+        from sensegraph.cypher import index
 
         return index.names(self.store)
 
     def remove_documents(self, names: str | Iterable[str]) -> None:
-        from sensegraph.indexing import index
+        from sensegraph.cypher import index
 
         index.remove(self.store, [names] if isinstance(names, str) else names)
 
@@ -197,7 +199,7 @@ class Graph:
 
     def export(self, path: str | Path, format: str) -> int:
         """Write the links, or for `neo4j-admin` the whole graph. Gives the number of rows."""
-        from sensegraph import exporting
+        from sensegraph.writers import exporting
 
         self.snapshot(linked=True)
         with self.store.reading() as session:
@@ -205,7 +207,16 @@ class Graph:
 
     def snapshot(self, *, linked: bool, glossed: bool = False) -> Snapshot:
         """The graph's knowledge, after building whatever is missing."""
-        return self._upkeep.snapshot(linked=linked, glossed=glossed)
+        return self._builder.snapshot(linked=linked, glossed=glossed)
+
+    def disambiguator(self, options: MethodOptions) -> Disambiguator:
+        """One method, set up on the graph as it is now."""
+        from sensegraph.wsd.disambiguator import Disambiguator
+
+        for path in filter(None, (options.clusters, options.semcor, *(options.triples or ()))):
+            Path(path).expanduser().stat()  # a mistyped name should not wait for a build
+        snapshot = self.snapshot(linked=options.uses_links, glossed=options.uses_glosses)
+        return Disambiguator(snapshot, self.store, self.home, options)
 
 
 def _open_store(home: Home, uri: str | None) -> Store:

@@ -12,7 +12,7 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from sensegraph.tags import Tag
+from sensegraph.core.tags import Tag
 
 if TYPE_CHECKING:
     from sensegraph.tagger import Tagger

@@ -7,30 +7,30 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sensegraph import limits, ragged
-from sensegraph.contexts import Context
-from sensegraph.disambiguator import Disambiguator
-from sensegraph.errors import SensegraphError
+from sensegraph._util import limits, ragged
+from sensegraph._util.errors import SensegraphError
+from sensegraph._util.workers import THREADS, Workers
+from sensegraph.core.chunks import DocumentChunk
+from sensegraph.core.contexts import Context
+from sensegraph.core.lexicon import POS
+from sensegraph.core.morphology import Match
+from sensegraph.core.options import MethodOptions
+from sensegraph.core.tags import Span, Tag
+from sensegraph.encoder.work_batches import work_batches
 from sensegraph.graph import Graph
-from sensegraph.lexicon import POS
-from sensegraph.options import MethodOptions
-from sensegraph.tag_maker import TagMaker
-from sensegraph.tags import Span, Tag
-from sensegraph.text.morphology import Match
-from sensegraph.text.parts import Part, loads
-from sensegraph.workers import THREADS, Workers
-from sensegraph.wsd.context import Proposals, Targets
 from sensegraph.wsd.decision import Ranking
+from sensegraph.wsd.neural.context import Proposals, Targets
+from sensegraph.wsd.tag_maker import TagMaker
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from sensegraph.explaining.results import Explanation
-    from sensegraph.indexing.index import IndexReport
+    from sensegraph.cypher.index import IndexReport
+    from sensegraph.wsd.explaining.results import Explanation
 
 Name = int | str
 Documents = Iterable[tuple[Name, Iterable[str]]]
-_Found = tuple[list[Part[Name]], Targets]
+_Found = tuple[list[DocumentChunk[Name]], Targets]
 
 
 class Tagger:
@@ -52,13 +52,13 @@ class Tagger:
     ) -> None:
         self._workers, chosen = Workers(jobs, scheduler), MethodOptions(**options)
         self._maker = TagMaker(min_probability, alternatives)
-        self.core = Disambiguator(store or Graph(), chosen)
-        self._model, self._lexicon = self.core.model, self.core.lexicon
-        self._by_model = self.core.method is self._model
+        self.disambiguator = (store or Graph()).disambiguator(chosen)
+        self._model, self._lexicon = self.disambiguator.model, self.disambiguator.lexicon
+        self._by_model = self.disambiguator.method is self._model
 
     def tag(self, text: str) -> list[Tag]:
         """A tag for each word or multiword that has a sense, in order."""
-        return [tag for _, tags in self._parts([_whole((0, text))], THREADS) for tag in tags]
+        return [tag for _, tags in self._chunks([_whole((0, text))], THREADS) for tag in tags]
 
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Tag]]:
         """The tags of each text, lazily and in order. `document` is the text's number."""
@@ -69,9 +69,9 @@ class Tagger:
     def pipe_named(self, documents: Iterable[tuple[Name, str]]) -> Iterator[list[Tag]]:
         """The same for (name, text) pairs. `document` is the name."""
         tags: list[Tag] = []
-        for part, some in self.parts(map(_whole, documents)):
+        for chunk, some in self.chunks(map(_whole, documents)):
             tags += some
-            if part.last:
+            if chunk.last:
                 yield tags
                 tags = []
 
@@ -80,17 +80,17 @@ class Tagger:
 
         A text may come in pieces, as from an open file.
         """
-        return (tags for _, tags in self.parts(documents) if tags)
+        return (tags for _, tags in self.chunks(documents) if tags)
 
-    def parts(self, documents: Documents) -> Iterator[tuple[Part[Name], list[Tag]]]:
+    def chunks(self, documents: Documents) -> Iterator[tuple[DocumentChunk[Name], list[Tag]]]:
         """The same runs, each with the words and sentences that it covers."""
-        return self._parts(documents, self._workers)
+        return self._chunks(documents, self._workers)
 
     def dataframe(self, texts: "str | Iterable[str] | pd.Series") -> "pd.DataFrame":
         """A row for each tag. `document` is the text's number, or its label in a Series."""
-        from sensegraph.tag_table import tag_table
+        from sensegraph.writers.tag_table import tag_table
 
-        return tag_table(self.pipe, texts, coarse=self.core.clusters is not None)
+        return tag_table(self.pipe, texts, coarse=self.disambiguator.clusters is not None)
 
     def tag_spans(self, text: str, spans: Iterable[Span | tuple[int, int]]) -> list[Tag | None]:
         """A tag for each span, in the order given; None where there is no answer."""
@@ -103,7 +103,7 @@ class Tagger:
         if not rows:
             return [None] * len(chosen)
         start, number, end, entry, inflected = np.array(rows).T
-        ((logits, sentence, probabilities),) = self._model.weigh(
+        ((logits, sentence, probabilities),) = self._model.score_spans(
             [(Proposals(start, end, entry, inflected), text)]
         )
         lengths = np.diff(np.flatnonzero(np.diff(number, prepend=-1, append=-1)))
@@ -113,25 +113,25 @@ class Tagger:
         )
         if self._by_model:
             scores = ragged.take(probabilities, self._lexicon.sizes[entry], best)
-            ranking = self.core.rank(targets.entry, scores)
+            ranking = self.disambiguator.rank(targets.entry, scores)
         else:
-            (ranking,) = self.core.decide([_context(text, targets)])
-        tags = self._maker.tags(self.core, [(0, 0, text)] * len(chosen), targets, ranking)
+            (ranking,) = self.disambiguator.decide([_context(text, targets)])
+        tags = self._maker.tags(self.disambiguator, [(0, 0, text)] * len(chosen), targets, ranking)
         found = dict(zip(*tags, strict=True))
         return [found.get(number) for number in range(len(chosen))]
 
     def explain(self, text: str, word: str) -> list["Explanation"]:
         """Why each occurrence of a word got its sense."""
-        from sensegraph.explaining.explainer import explain
+        from sensegraph.wsd.explaining.explainer import explain
 
-        return explain(self.core, text, self.tag(text), word)
+        return explain(self.disambiguator, text, self.tag(text), word)
 
     def index(self, documents: Iterable[tuple[str, str]], *, force: bool = False) -> "IndexReport":
         """Keep (name, text) pairs in the graph, tagged. Unchanged ones wait for `force`."""
-        from sensegraph.indexing.index import index
+        from sensegraph.cypher.index import index
 
         return index(
-            self.core.graph.store, self._lexicon, self.parts, map(_whole, documents), force
+            self.disambiguator.store, self._lexicon, self.chunks, map(_whole, documents), force
         )
 
     def _matches(self, text: str, span: Span) -> list[Match]:
@@ -149,41 +149,43 @@ class Tagger:
             ]
         return [match for match in matches if span.pos in (None, POS[match.entry % 4])]
 
-    def _parts(
+    def _chunks(
         self, documents: Documents, workers: Workers
-    ) -> Iterator[tuple[Part[Name], list[Tag]]]:
-        ours, theirs = tee(loads(documents, self._model.vocabulary))
-        read = zip(workers.map(self._model.read, theirs), ours, strict=True)
+    ) -> Iterator[tuple[DocumentChunk[Name], list[Tag]]]:
+        ours, theirs = tee(work_batches(documents, self._model.vocabulary))
+        read = zip(workers.map(self._model.find_targets, theirs), ours, strict=True)
         ranked: Iterable[tuple[Ranking, _Found]]
         if self._by_model:
             ranked = (
-                (self.core.rank(targets.entry, scores), (load, targets))
-                for (targets, scores), load in read
+                (self.disambiguator.rank(targets.entry, scores), (work, targets))
+                for (targets, scores), work in read
             )
         else:
-            whole, again = tee(_whole_documents((load, targets) for (targets, _), load in read))
-            contexts = (_context("".join(p.text() for p in parts), found) for parts, found in again)
-            ranked = zip(self.core.decide(contexts), whole, strict=True)
-        for ranking, (parts, targets) in ranked:
-            texts = [(part.note, part.start, part.text()) for part in parts]
-            owners, tags = self._maker.tags(self.core, texts, targets, ranking)
-            bounds = np.searchsorted(owners, np.arange(len(parts) + 1)).tolist()
-            yield from ((part, tags[bounds[n] : bounds[n + 1]]) for n, part in enumerate(parts))
+            whole, again = tee(_whole_documents((work, targets) for (targets, _), work in read))
+            contexts = (
+                _context("".join(p.text() for p in chunks), found) for chunks, found in again
+            )
+            ranked = zip(self.disambiguator.decide(contexts), whole, strict=True)
+        for ranking, (chunks, targets) in ranked:
+            texts = [(chunk.payload, chunk.start, chunk.text()) for chunk in chunks]
+            owners, tags = self._maker.tags(self.disambiguator, texts, targets, ranking)
+            bounds = np.searchsorted(owners, np.arange(len(chunks) + 1)).tolist()
+            yield from ((chunk, tags[bounds[n] : bounds[n + 1]]) for n, chunk in enumerate(chunks))
 
 
 def _whole_documents(read: Iterable[_Found]) -> Iterator[_Found]:
     """The other methods take their targets from the model, a document at a time."""
-    parts: list[Part[Name]] = []
+    chunks: list[DocumentChunk[Name]] = []
     pieces = []
-    for load, targets in read:
-        bounds = np.searchsorted(targets.part, np.arange(len(load) + 1))
-        for part, low, high in zip(load, bounds, bounds[1:], strict=False):
-            limits.check(part.start, limits.WHOLE_FILE, f"For this method, {part.note}")
-            pieces.append([np.full(high - low, len(parts)), *(c[low:high] for c in targets[1:])])
-            parts.append(part)
-            if part.last:
-                yield parts, Targets(*map(np.concatenate, zip(*pieces, strict=True)))
-                parts, pieces = [], []
+    for work, targets in read:
+        bounds = np.searchsorted(targets.chunk, np.arange(len(work) + 1))
+        for chunk, low, high in zip(work, bounds, bounds[1:], strict=False):
+            limits.check(chunk.start, limits.WHOLE_FILE, f"For this method, {chunk.payload}")
+            pieces.append([np.full(high - low, len(chunks)), *(c[low:high] for c in targets[1:])])
+            chunks.append(chunk)
+            if chunk.last:
+                yield chunks, Targets(*map(np.concatenate, zip(*pieces, strict=True)))
+                chunks, pieces = [], []
 
 
 def _context(text: str, targets: Targets) -> Context:

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from sensegraph import SensegraphError
+from sensegraph.core.morphology import Morphology
+from sensegraph.core.options import RESOURCES, LinkOptions
 from sensegraph.linking import ngd, profiles
-from sensegraph.options import RESOURCES, LinkOptions
-from sensegraph.text.morphology import Morphology
 
 EDGES = (
     "MATCH (a)-[e:COMMONSENSE]->(b) "
@@ -123,7 +123,7 @@ def test_an_assertion_written_in_cypher_can_be_forgotten(graph):
 def test_each_resource_brings_its_own_words(shared):
     knowledge = shared.snapshot(linked=False).knowledge
     lexicon = knowledge.lexicon
-    glosses = ngd.Terms(Morphology(lexicon)).matrix(lexicon.glosses)
+    glosses = ngd.BagOfWords(Morphology(lexicon)).matrix(lexicon.glosses)
 
     def words(name, resource):
         row = profiles.profiles(

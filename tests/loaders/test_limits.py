@@ -11,7 +11,8 @@ import tiny
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensegraph import SensegraphError, limits
+from sensegraph import SensegraphError
+from sensegraph._util import limits
 from sensegraph.loaders.archives import members
 from sensegraph.loaders.assertions import user_assertions, user_rows
 from sensegraph.loaders.conceptnet import read_conceptnet

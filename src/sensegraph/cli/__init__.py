@@ -7,10 +7,10 @@ import sys
 
 import typer
 
+from sensegraph._util.errors import SensegraphError
 from sensegraph.cli import building, evaluating, explaining, inspecting, searching, tagging
 from sensegraph.cli.common import Neo4j
-from sensegraph.cli.output import printable
-from sensegraph.errors import SensegraphError
+from sensegraph.writers.output import printable
 
 app = typer.Typer(
     no_args_is_help=True,

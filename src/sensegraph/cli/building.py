@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from sensegraph.cli import common, output
+from sensegraph.cli import common
+from sensegraph.writers import output
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sensegraph.building.loading import LoadReport
     from sensegraph.linking.relink import LinkReport
-    from sensegraph.loading import LoadReport
 
 _Sense = Annotated[str, Argument(help="A sense key, or a synset's name such as bank.n.01.")]
 
@@ -94,7 +95,7 @@ def pin(
 def reject(relation: str, start: str, end: str, neo4j: common.Neo4j = None) -> None:
     """Keep an assertion from making an edge. Relinking keeps it out."""
     from sensegraph import Graph
-    from sensegraph.relations import canonical_relation
+    from sensegraph.core.relations import canonical_relation
 
     with Graph(neo4j=neo4j) as graph:
         _print_links(graph.add(_row(f"Not{canonical_relation(relation)}", start, end)))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from typer import Option
 
-from sensegraph.options import (
+from sensegraph.core.options import (
     Engine,
     Filter,
     GraphPart,
@@ -32,7 +32,7 @@ Column = Annotated[
 ]
 IdColumn = Annotated[str | None, Option(help="Name each record by this column, not by its line.")]
 Input = Annotated[InputFormat | None, Option(help="Default: as the file's name and --column say.")]
-Part = Annotated[GraphPart, Option(help="Whose edges to use.")]
+GraphOption = Annotated[GraphPart, Option(help="Whose edges to use.")]
 Clusters = Annotated[
     Path | None, Option(help="A sense-cluster file, one cluster a line. Implies --coarse.")
 ]
@@ -88,7 +88,7 @@ def method_options(
 
 
 def space_options(
-    graph: Part = GraphPart.BOTH,
+    graph: GraphOption = GraphPart.BOTH,
     coarse: Annotated[
         bool, Option("--coarse", help="Use clusters of near-duplicate senses.")
     ] = False,

@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from sensegraph.cli import common, output
-from sensegraph.errors import SensegraphError
-from sensegraph.options import CORPORA, MethodName, MethodOptions
+from sensegraph._util.errors import SensegraphError
+from sensegraph.cli import common
+from sensegraph.core.options import CORPORA, MethodName, MethodOptions
+from sensegraph.writers import output
 
 if TYPE_CHECKING:
+    from sensegraph.core.lexicon import Lexicon
     from sensegraph.evaluation.comparison import Run
-    from sensegraph.evaluation.scoring import Judge, Score
-    from sensegraph.lexicon import Lexicon
+    from sensegraph.evaluation.scoring import GoldScorer, Score
 
 _RATES = ("precision", "recall", "f1")
 
@@ -40,13 +41,13 @@ def evaluate(
     **options: Any,
 ) -> None:
     """Answer an evaluation corpus, and score, compare, save or print the answers."""
-    from sensegraph import Graph, disk, progress
-    from sensegraph.disambiguator import Disambiguator
+    from sensegraph import Graph
+    from sensegraph._util import disk, progress
     from sensegraph.evaluation import comparison
-    from sensegraph.evaluation.scoring import Judge, scores
+    from sensegraph.evaluation.scoring import GoldScorer, scores
     from sensegraph.evaluation.standard import open_corpus
     from sensegraph.loaders.corpora import key_lines, read_keys
-    from sensegraph.spreadsheets import write_csv
+    from sensegraph.writers.spreadsheets import write_csv
 
     names = [name.strip() for each in method or () for name in each.split(",")]
     methods = MethodOptions.each(names or [MethodName.CONTEXT] * (not score), **options)
@@ -58,10 +59,10 @@ def evaluate(
     corpus, gold_keys = open_corpus(data, gold)
     if not gold_keys and (score or errors or breakdown or several):
         raise SensegraphError("--score, --errors, --breakdown and several methods need --gold.")
-    judge = Judge(corpus, gold_keys)
+    judge = GoldScorer(corpus, gold_keys)
     runs = [comparison.Run(str(path), read_keys(path, corpus)) for path in score or ()]
     with Graph(neo4j=neo4j) as graph:
-        runs += [comparison.Run.of(Disambiguator(graph, each), corpus) for each in methods]
+        runs += [comparison.Run.of(graph.disambiguator(each), corpus) for each in methods]
         if errors or several or breakdown:
             lexicon = graph.snapshot(linked=False).knowledge.lexicon
 
@@ -100,7 +101,9 @@ def _print_scores(scores: list["Score"], json: bool) -> None:
     output.table(("words", "total", "answered", "correct", "P", "R", "F1"), rows)
 
 
-def _print_comparison(judge: "Judge", lexicon: "Lexicon", runs: list["Run"], json: bool) -> None:
+def _print_comparison(
+    judge: "GoldScorer", lexicon: "Lexicon", runs: list["Run"], json: bool
+) -> None:
     from sensegraph.evaluation import comparison, scoring, significance
 
     groups, outcomes = comparison.breakdown(judge, lexicon), [judge.outcomes(r.keys) for r in runs]
@@ -145,8 +148,9 @@ def reproduce(
     json: common.Json = False,
 ) -> None:
     """Measure both papers' tables again, in a scratch graph. It takes several minutes."""
-    from sensegraph import progress, reproduction
-    from sensegraph.reproduction import report
+    from sensegraph._util import progress
+    from sensegraph.evaluation import reproduction
+    from sensegraph.evaluation.reproduction import report
 
     files = reproduction.find_data(folder, semcor=semcor, clusters=clusters)
     out.mkdir(parents=True, exist_ok=True)

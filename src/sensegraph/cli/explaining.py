@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from sensegraph.cli import common, output
-from sensegraph.options import GraphPart
+from sensegraph.cli import common
+from sensegraph.core.options import GraphPart
+from sensegraph.writers import output
 
 if TYPE_CHECKING:
-    from sensegraph.explaining.results import Explanation
+    from sensegraph.wsd.explaining.results import Explanation
 
 
 def explain(
@@ -16,14 +17,15 @@ def explain(
     text: Annotated[str | None, Argument(help="The text. Without it, standard input.")] = None,
     json: common.Json = False,
     html: common.Html = None,
-    graph: common.Part = GraphPart.BOTH,
+    graph: common.GraphOption = GraphPart.BOTH,
     neo4j: common.Neo4j = None,
 ) -> None:
     """Say why the default method gave a word its sense."""
-    from sensegraph import Graph, Tagger, disk
+    from sensegraph import Graph, Tagger
+    from sensegraph._util import disk
     from sensegraph.cli import inputs
-    from sensegraph.explaining import explainer
-    from sensegraph.explaining.report import write_explanations
+    from sensegraph.writers.report import write_explanations
+    from sensegraph.wsd.explaining import explainer
 
     if html:
         disk.check_output(html)
@@ -31,7 +33,7 @@ def explain(
     with Graph(neo4j=neo4j) as store:
         tagger = Tagger(store, graph=graph)
         tags = tagger.tag(text)
-        explanations = explainer.explain(tagger.core, text, tags, word)
+        explanations = explainer.explain(tagger.disambiguator, text, tags, word)
     if html:
         write_explanations(html, text, tags, explanations)
     if json:

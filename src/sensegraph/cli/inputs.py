@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from sensegraph.errors import SensegraphError
+from sensegraph._util.errors import SensegraphError
 from sensegraph.loaders.documents import Document, Layout
 from sensegraph.loaders.files import checked, whole
 

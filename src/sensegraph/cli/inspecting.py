@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from sensegraph.cli import common, output
-from sensegraph.errors import SensegraphError
-from sensegraph.options import ExportFormat
+from sensegraph._util.errors import SensegraphError
+from sensegraph.cli import common
+from sensegraph.core.options import ExportFormat
+from sensegraph.writers import output
 
 
 def query(
@@ -54,7 +55,8 @@ def export(
     neo4j: common.Neo4j = None,
 ) -> None:
     """Write the sense-linked assertions, or the whole graph for Neo4j's importer."""
-    from sensegraph import Graph, disk, progress
+    from sensegraph import Graph
+    from sensegraph._util import disk, progress
 
     name = format or out.suffix.lower().removeprefix(".")
     if name not in list(ExportFormat):

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from sensegraph.cli import common, output
-from sensegraph.errors import SensegraphError
+from sensegraph._util.errors import SensegraphError
+from sensegraph.cli import common
+from sensegraph.writers import output
 
 
 @common.taking(common.worker_options)
@@ -24,8 +25,8 @@ def index(
     """Tag documents and keep them in the graph, under their absolute paths."""
     from sensegraph import Graph, Tagger
     from sensegraph.cli.inputs import started
-    from sensegraph.indexing.files import Files, names_within
     from sensegraph.loaders.documents import Layout
+    from sensegraph.loaders.indexed_files import Files, names_within
 
     with Graph(neo4j=neo4j) as graph:
         if remove:
@@ -58,7 +59,8 @@ def search(
     neo4j: common.Neo4j = None,
 ) -> None:
     """Find the indexed sentences that mention a sense, or a kind of it."""
-    from sensegraph import Graph, progress
+    from sensegraph import Graph
+    from sensegraph._util import progress
 
     with Graph(neo4j=neo4j) as graph:
         if senses := graph.senses(query):

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from sensegraph._util.errors import SensegraphError
 from sensegraph.cli import common
-from sensegraph.errors import SensegraphError
-from sensegraph.options import InputFormat, MethodName, OutputFormat
+from sensegraph.core.options import InputFormat, MethodName, OutputFormat
 
 
 @common.taking(common.space_options, common.method_options, common.worker_options)
@@ -31,9 +31,11 @@ def tag(
     **options: Any,
 ) -> None:
     """Tag raw text with senses. The first run builds what it needs."""
-    from sensegraph import Graph, Tagger, disk
-    from sensegraph.cli import formats, inputs
+    from sensegraph import Graph, Tagger
+    from sensegraph._util import disk
+    from sensegraph.cli import inputs
     from sensegraph.loaders.documents import Layout
+    from sensegraph.writers import formats
 
     if json and format not in (None, OutputFormat.JSONL):
         raise SensegraphError("Give --json or --format, not both.")
@@ -50,12 +52,12 @@ def tag(
             method=method,
             **options,
         )
-        coarse = tagger.core.clusters is not None
+        coarse = tagger.disambiguator.clusters is not None
         if not html:
-            formats.print_tags(tagger.parts(documents), format, titles=titles, coarse=coarse)
+            formats.print_tags(tagger.chunks(documents), format, titles=titles, coarse=coarse)
             return
-        from sensegraph.explaining.report import write_tags
+        from sensegraph.writers.report import write_tags
 
-        parts = list(tagger.parts(inputs.held_whole(documents)))
+        parts = list(tagger.chunks(inputs.held_whole(documents)))
         formats.print_tags(parts, format, titles=titles, coarse=coarse)
-        write_tags(html, tagger.core, parts, titles)
+        write_tags(html, tagger.disambiguator, parts, titles)

@@ -13,12 +13,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sensegraph import disk
+from sensegraph._util import disk
+from sensegraph._util.errors import SensegraphError
 from sensegraph.cypher.embedded_session import NEEDS_WRITE, EmbeddedSession
 from sensegraph.cypher.manifest import NotReadyError
 from sensegraph.cypher.session import Session
 from sensegraph.cypher.store import Store
-from sensegraph.errors import SensegraphError
 
 _BUFFER_BYTES = 1 << 30
 _LARGEST_DATABASE = 1 << 38

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.schema import STAMP, TABLES, Table
 from sensegraph.cypher.manifest import Manifest
 from sensegraph.cypher.session import Session
-from sensegraph.errors import SensegraphError
-from sensegraph.schema import STAMP, TABLES, Table
 
 if TYPE_CHECKING:
     import pandas as pd

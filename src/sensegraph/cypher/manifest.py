@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from sensegraph.errors import SensegraphError
-from sensegraph.schema import FORMAT_VERSION
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.schema import FORMAT_VERSION
 
 Command = Literal["", "load", "disambiguate-conceptnet"]
 

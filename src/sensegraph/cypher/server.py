@@ -13,11 +13,11 @@ from typing import Any
 import neo4j
 from neo4j import exceptions
 
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.schema import POINTERS
 from sensegraph.cypher.server_session import ServerSession
 from sensegraph.cypher.session import Session
 from sensegraph.cypher.store import Store
-from sensegraph.errors import SensegraphError
-from sensegraph.schema import POINTERS
 
 _SECONDS_TO_GIVE_UP = 5
 _NEEDS_WRITE = "This query writes. Add --write to allow that."

@@ -11,10 +11,10 @@ import msgspec
 import neo4j
 from neo4j import graph
 
-from sensegraph import progress
+from sensegraph._util import progress
+from sensegraph.core.schema import NODE_ID, OWNER, STAMP, Table
 from sensegraph.cypher.manifest import Manifest
 from sensegraph.cypher.session import Session
-from sensegraph.schema import NODE_ID, OWNER, STAMP, Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.schema import FORMAT_VERSION, STAMP, TABLES, Table
 from sensegraph.cypher.manifest import Command, Manifest, NotReadyError
-from sensegraph.errors import SensegraphError
-from sensegraph.schema import FORMAT_VERSION, STAMP, TABLES, Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,7 +97,7 @@ class Session(ABC):
 
     def read_among(self, table: Table, column: str, texts: pd.Series) -> pd.DataFrame:
         """The rows that have one of these texts in a column, with their stamps and marks."""
-        from sensegraph.columns import is_in
+        from sensegraph._util.columns import is_in
 
         wanted, where, parameters = texts.unique().tolist(), "true", {}
         if not wanted:
@@ -177,6 +177,6 @@ class _Statement(Template):
 
 @cache
 def _source(name: str, dialect: str) -> str:
-    folder = resources.files("sensegraph.cypher")
+    folder = resources.files("sensegraph.cypher") / "queries"
     own = folder / f"{name}.{dialect}.cypher"
     return (own if own.is_file() else folder / f"{name}.cypher").read_text("utf-8")

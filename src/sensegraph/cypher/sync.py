@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sensegraph import progress
-from sensegraph.columns import is_in
+from sensegraph._util import progress
+from sensegraph._util.columns import is_in
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.schema import STAMP, TABLES, Table
 from sensegraph.cypher.session import Session
-from sensegraph.errors import SensegraphError
-from sensegraph.schema import STAMP, TABLES, Table
 
 _ROWS_PER_STEP = 1_000_000
 

@@ -4,8 +4,8 @@ import hashlib
 import os
 from pathlib import Path
 
-from sensegraph import progress
-from sensegraph.errors import SensegraphError
+from sensegraph._util import progress
+from sensegraph._util.errors import SensegraphError
 
 REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sensegraph._util.workers import THREADS, Workers
+from sensegraph.core.lexicon import Lexicon
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import centred, embed
-from sensegraph.lexicon import Lexicon
-from sensegraph.workers import THREADS, Workers
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -8,7 +8,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from sensegraph import arrays, disk, ragged
+from sensegraph._util import arrays, disk, ragged
 from sensegraph.encoder.base import base_file
 
 _GRAPH_VERSION = 1

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from sensegraph import arrays, disk, progress, ragged
+from sensegraph._util import arrays, disk, progress, ragged
+from sensegraph._util.workers import THREADS, Workers
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.workers import THREADS, Workers
 
 WIDTH = 384
 MAX_PIECES = 64

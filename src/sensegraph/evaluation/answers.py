@@ -5,11 +5,11 @@ from itertools import compress
 
 import numpy as np
 
-from sensegraph import progress, ragged
-from sensegraph.contexts import Context
-from sensegraph.disambiguator import Disambiguator
-from sensegraph.lexicon import POS, Lexicon
+from sensegraph._util import progress, ragged
+from sensegraph.core.contexts import Context
+from sensegraph.core.lexicon import POS, Lexicon
 from sensegraph.loaders.corpora import Corpus, Instance
+from sensegraph.wsd.disambiguator import Disambiguator
 
 
 def contexts(corpus: Corpus, lexicon: Lexicon) -> Iterator[tuple[list[Instance], Context]]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sensegraph.disambiguator import Disambiguator
+from sensegraph.core.lexicon import POS, Lexicon
 from sensegraph.evaluation.answers import answer
-from sensegraph.evaluation.scoring import Judge, Keys
-from sensegraph.lexicon import POS, Lexicon
+from sensegraph.evaluation.scoring import GoldScorer, Keys
 from sensegraph.loaders.corpora import Corpus
+from sensegraph.wsd.disambiguator import Disambiguator
 
 ERROR_COLUMNS = (
     "method", "id", "document", "lemma", "pos", "answer", "answer_gloss",
@@ -28,14 +28,14 @@ class Run:
     words_per_second: float | None = None
 
     @classmethod
-    def of(cls, core: Disambiguator, corpus: Corpus) -> "Run":
-        _, started = core.method, time.perf_counter()
-        keys = {id_: [key] for id_, (key, _) in answer(core, corpus).items()}
+    def of(cls, disambiguator: Disambiguator, corpus: Corpus) -> "Run":
+        _, started = disambiguator.method, time.perf_counter()
+        keys = {id_: [key] for id_, (key, _) in answer(disambiguator, corpus).items()}
         rate = len(corpus.instances) / (time.perf_counter() - started)
-        return cls(str(core.options.method), keys, rate)
+        return cls(str(disambiguator.options.method), keys, rate)
 
 
-def breakdown(judge: Judge, lexicon: Lexicon) -> dict[str, np.ndarray]:
+def breakdown(judge: GoldScorer, lexicon: Lexicon) -> dict[str, np.ndarray]:
     """Groups of words: by part of speech, where the first sense is wrong, and by document."""
     entries = {each.id: lexicon.entry(each.lemma, POS.index(each.pos)) for each in judge.instances}
     first = {
@@ -45,7 +45,7 @@ def breakdown(judge: Judge, lexicon: Lexicon) -> dict[str, np.ndarray]:
     return judge.by_part_of_speech() | {"not the first sense": not_first} | judge.by_document()
 
 
-def errors(judge: Judge, lexicon: Lexicon, run: Run) -> Iterator[tuple[str, ...]]:
+def errors(judge: GoldScorer, lexicon: Lexicon, run: Run) -> Iterator[tuple[str, ...]]:
     """Rows of `ERROR_COLUMNS`, for the words that are wrong or have no answer."""
 
     def described(keys: list[str]) -> tuple[str, str]:

@@ -39,7 +39,7 @@ class Score:
         return 200 * self.correct / (self.answered + self.total)
 
 
-class Judge:
+class GoldScorer:
     """Holds answers against the gold keys. Arrays have an item for each of `instances`."""
 
     def __init__(self, corpus: Corpus, gold: Keys) -> None:

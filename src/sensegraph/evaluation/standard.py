@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from sensegraph.errors import SensegraphError
+from sensegraph._util.errors import SensegraphError
+from sensegraph._util.home import Home
+from sensegraph.core.options import CORPORA
 from sensegraph.evaluation.scoring import Keys
-from sensegraph.home import Home
 from sensegraph.loaders.corpora import Corpus, read_corpus, read_keys
-from sensegraph.options import CORPORA
 
 
 def open_corpus(data: Path, gold: Path | None) -> tuple[Corpus, Keys]:

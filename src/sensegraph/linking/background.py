@@ -11,15 +11,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sensegraph import arrays, disk, ragged
-from sensegraph.cache import Snapshot
+from sensegraph._util import arrays, disk, ragged
+from sensegraph.core.graph_arrays import GraphArrays
+from sensegraph.core.relations import USER
+from sensegraph.cypher.reading import conceptnet_digest, read_assertions, read_examples
 from sensegraph.cypher.session import Session
+from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.cypher.store import Store
-from sensegraph.knowledge import Knowledge
 from sensegraph.linking import ngd
 from sensegraph.linking.ends import Ends, find_ends
-from sensegraph.reading import conceptnet_digest, read_assertions, read_examples
-from sensegraph.relations import USER
 
 _VERSION = 1
 _BACKGROUNDS_KEPT = 3
@@ -57,24 +57,24 @@ def open_background(snapshot: Snapshot, store: Store, cache: Path) -> Background
 
 
 def keep_background(
-    session: Session, knowledge: Knowledge, assertions: pd.DataFrame, ends: Ends, cache: Path
+    session: Session, knowledge: GraphArrays, assertions: pd.DataFrame, ends: Ends, cache: Path
 ) -> Background:
     """The same, given all the graph's assertions."""
 
     def build() -> Background:
-        return survey(knowledge, read_examples(session), assertions, ends)
+        return build_background(knowledge, read_examples(session), assertions, ends)
 
     path = _path(cache, knowledge, conceptnet_digest(session))
     return arrays.kept(path, Background, build, _BACKGROUNDS_KEPT)
 
 
-def _path(cache: Path, knowledge: Knowledge, conceptnet: str) -> Path:
+def _path(cache: Path, knowledge: GraphArrays, conceptnet: str) -> Path:
     key = f"{_VERSION} {knowledge.wordnet_digest} {conceptnet}"
     return cache / "backgrounds" / f"{disk.digest(key.encode())}.npz"
 
 
-def survey(
-    knowledge: Knowledge, examples: list[str], assertions: pd.DataFrame, ends: Ends
+def build_background(
+    knowledge: GraphArrays, examples: list[str], assertions: pd.DataFrame, ends: Ends
 ) -> Background:
     """`examples` has a text for each synset, and `ends` are those of the `assertions`."""
     lexicon, size = knowledge.lexicon, len(ends.terms)
@@ -83,7 +83,7 @@ def survey(
     both = both[ends.term[both] > 0]
     met = ends.term[both], ends.term[ends.other(both)]
     meant = ragged.owners(ends.term_sizes), lexicon.synsets[ends.term_senses]
-    terms = ngd.Terms(ends.morphology)
+    terms = ngd.BagOfWords(ends.morphology)
     return Background(
         gloss_words=terms.matrix(lexicon.glosses),
         example_words=terms.matrix(examples),

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sensegraph import ragged
-from sensegraph.lexicon import ADJECTIVE, NOUN, POS, VERB, Lexicon
-from sensegraph.linking.ngd import Terms
-from sensegraph.relations import ACTION, ANY, QUALITY, RELATIONS, THING, family
-from sensegraph.text.morphology import FUNCTION_WORDS, Form, Match, Morphology
+from sensegraph._util import ragged
+from sensegraph.core.lexicon import ADJECTIVE, NOUN, POS, VERB, Lexicon
+from sensegraph.core.morphology import FUNCTION_WORDS, Form, Match, Morphology
+from sensegraph.core.relations import ACTION, ANY, QUALITY, RELATIONS, THING, family
+from sensegraph.linking.ngd import BagOfWords
 
 # "go golf course" is about the golf course, not about going.
 _LIGHT = frozenset(
@@ -58,7 +58,7 @@ class Ends:
 
     @cached_property
     def _concept_words(self) -> sparse.csr_array:
-        return Terms(self.morphology).matrix(self.concepts)
+        return BagOfWords(self.morphology).matrix(self.concepts)
 
     def sizes(self, ends: np.ndarray) -> np.ndarray:
         return self.term_sizes[self.term[ends]]

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sensegraph.errors import SensegraphError
-from sensegraph.knowledge import Knowledge
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.graph_arrays import GraphArrays
 from sensegraph.linking import ngd
 from sensegraph.linking.background import Background
 from sensegraph.linking.ends import Ends, find_ends
@@ -19,19 +19,19 @@ from sensegraph.loaders.files import files_below, read_lines
 
 @dataclass(frozen=True)
 class Evidence:
-    knowledge: Knowledge
+    knowledge: GraphArrays
     assertions: pd.DataFrame
     ends: Ends
     background: Background
 
     @classmethod
-    def of(cls, knowledge: Knowledge, rows: pd.DataFrame, background: Background) -> "Evidence":
+    def of(cls, knowledge: GraphArrays, rows: pd.DataFrame, background: Background) -> "Evidence":
         return cls(knowledge, rows, find_ends(rows, knowledge.lexicon), background)
 
     def closeness(self, words: np.ndarray, corpus: str | None) -> sparse.csr_array:
         """NGD's counts are over the user's corpus, or else over each synset and each assertion."""
         if corpus:
-            documents = ngd.Terms(self.ends.morphology).matrices(_documents(Path(corpus)))
+            documents = ngd.BagOfWords(self.ends.morphology).matrices(_documents(Path(corpus)))
             return ngd.closeness(documents, words)
         return ngd.closeness([self._synset_words, self.background.assertion_words], words)
 

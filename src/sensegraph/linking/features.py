@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from sensegraph import ragged
+from sensegraph._util import ragged
+from sensegraph._util.workers import THREADS, Workers
+from sensegraph.core.graph_arrays import GraphArrays, row_means
+from sensegraph.core.options import LinkOptions
+from sensegraph.core.schema import HYPERNYMS
 from sensegraph.encoder.glosses import SomeGlosses
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.vectors import centred, embed, unit
-from sensegraph.knowledge import Knowledge, row_means
 from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
-from sensegraph.options import LinkOptions
-from sensegraph.schema import HYPERNYMS
-from sensegraph.workers import THREADS, Workers
 
 # The paper's six resources would take as long as all the other features together.
 _SHORT_PROFILE = LinkOptions(resources=("gloss", "synonymy", "hypernymy"), top_n=3)
@@ -35,7 +35,7 @@ class Candidates:
 
 
 def synset_vectors(
-    knowledge: Knowledge, synsets: np.ndarray, glosses: SomeGlosses
+    knowledge: GraphArrays, synsets: np.ndarray, glosses: SomeGlosses
 ) -> tuple[np.ndarray, np.ndarray]:
     """The vector of each synset's gloss, and the mean of its WordNet neighbours'."""
     own, near = glosses.of(synsets), row_means(binary(knowledge.neighbours[synsets]))

@@ -4,9 +4,9 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from sensegraph.core.lexicon import Lexicon
 from sensegraph.cypher import sync
 from sensegraph.cypher.session import Session
-from sensegraph.lexicon import Lexicon
 
 _LEAST_PROBABILITY = 0.5
 _MOST_GLOSSES = 1000  # a sense in more than this, such as "use", says little about any of them

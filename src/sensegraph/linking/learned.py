@@ -9,12 +9,12 @@ from safetensors.numpy import load_file
 from scipy.special import expit, logit, softmax
 from threadpoolctl import threadpool_limits
 
-from sensegraph import progress
+from sensegraph._util import progress
+from sensegraph._util.workers import THREADS, Workers
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.linking.ends import Ends
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.features import Features, Weights
-from sensegraph.workers import THREADS, Workers
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "linker.safetensors"
 _CANDIDATES_PER_STEP = 4096

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sensegraph import ragged
+from sensegraph._util import ragged
+from sensegraph._util.workers import THREADS, Workers
+from sensegraph.core.options import LinkMethod, LinkOptions
+from sensegraph.core.relations import WORD_FORM_RELATIONS
+from sensegraph.core.schema import TABLES
 from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
-from sensegraph.options import LinkMethod, LinkOptions
-from sensegraph.relations import WORD_FORM_RELATIONS
-from sensegraph.schema import TABLES
-from sensegraph.workers import THREADS, Workers
 
 MIN_CONFIDENCE = 0.7  # for the learned linker; the others' confidences are not calibrated
 PINNED = "pinned"

@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from sensegraph.text.morphology import FUNCTION_WORDS, Morphology
+from sensegraph.core.morphology import FUNCTION_WORDS, Morphology
 
 _STOP_WORDS = FUNCTION_WORDS | frozenset("be is are was were been have has do any".split())
 _DOCUMENTS_PER_STEP = 100_000
 
 
-class Terms:
+class BagOfWords:
     """Reads texts as sets of WordNet's words."""
 
     def __init__(self, morphology: Morphology) -> None:

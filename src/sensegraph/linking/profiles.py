@@ -7,20 +7,20 @@ from itertools import tee
 import numpy as np
 from scipy import sparse
 
-from sensegraph import progress, ragged
-from sensegraph.knowledge import Knowledge, row_means
+from sensegraph._util import progress, ragged
+from sensegraph._util.workers import THREADS, Workers
+from sensegraph.core.graph_arrays import GraphArrays, row_means
+from sensegraph.core.options import Filter, LinkOptions
+from sensegraph.core.schema import HOLONYMS
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
-from sensegraph.options import Filter, LinkOptions
-from sensegraph.schema import HOLONYMS
-from sensegraph.workers import THREADS, Workers
 
 _LEVELS = (1 << 20) - 1
 _WORDS_PER_TASK = 200
 
 
 def profiles(
-    knowledge: Knowledge, glosses: sparse.csr_array, resources: Iterable[str], synsets: np.ndarray
+    knowledge: GraphArrays, glosses: sparse.csr_array, resources: Iterable[str], synsets: np.ndarray
 ) -> sparse.csr_array:
     """`synsets` by words. A resource such as `hyponymy-gloss` names the steps to take, in order."""
     up, lemmas = knowledge.hypernyms, knowledge.lemmas

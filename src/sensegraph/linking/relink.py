@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from sensegraph import progress
+from sensegraph._util import progress
+from sensegraph._util.workers import THREADS, Workers
+from sensegraph.core.assertions import among
+from sensegraph.core.options import LinkOptions
+from sensegraph.core.relations import USER
 from sensegraph.cypher import sync
+from sensegraph.cypher.reading import read_assertions, read_knowledge
 from sensegraph.cypher.session import Session
 from sensegraph.linking import linker
 from sensegraph.linking.background import keep_background
 from sensegraph.linking.ends import find_ends
 from sensegraph.linking.evidence import Evidence
-from sensegraph.loaders.assertions import among
-from sensegraph.options import LinkOptions
-from sensegraph.reading import read_assertions, read_knowledge
-from sensegraph.relations import USER
-from sensegraph.workers import THREADS, Workers
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensegraph.columns import is_in
+from sensegraph._util.columns import is_in
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.assertions import TRIPLE, among, concepts
+from sensegraph.core.graph_arrays import GraphArrays
+from sensegraph.core.relations import USER
+from sensegraph.core.schema import STAMP, TABLES
 from sensegraph.cypher import sync
+from sensegraph.cypher.reading import tidy_assertions
 from sensegraph.cypher.session import Session
-from sensegraph.errors import SensegraphError
-from sensegraph.knowledge import Knowledge
 from sensegraph.linking import linker
 from sensegraph.linking.background import Background
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.relink import LinkReport, last_options, link_edges
-from sensegraph.loaders.assertions import TRIPLE, among, concepts
-from sensegraph.reading import tidy_assertions
-from sensegraph.relations import USER
-from sensegraph.schema import STAMP, TABLES
 
 _CONCEPT, _ASSERTS = TABLES["Concept"], TABLES["ASSERTS"]
 _COMMONSENSE, _MEANS = TABLES["COMMONSENSE"], TABLES["MEANS"]
@@ -24,7 +24,7 @@ _COMMONSENSE, _MEANS = TABLES["COMMONSENSE"], TABLES["MEANS"]
 
 def revise(
     session: Session,
-    knowledge: Knowledge,
+    knowledge: GraphArrays,
     background: Background,
     rows: pd.DataFrame,
     cache: Path,

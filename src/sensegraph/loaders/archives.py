@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from sensegraph import limits
-from sensegraph.errors import SensegraphError
+from sensegraph._util import limits
+from sensegraph._util.errors import SensegraphError
 
 # zipfile raises RuntimeError for a file with a password, or packed in a way that it lacks.
 _DAMAGED = (

@@ -1,62 +1,20 @@
-"""The table of assertions, and reading users' own from CSV or TSV."""
+"""Reading users' own assertions from CSV, TSV or a DataFrame."""
 
 import math
 from collections.abc import Iterator
-from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from sensegraph.columns import is_in
-from sensegraph.errors import SensegraphError
-from sensegraph.lexicon import Lexicon
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.assertions import TRIPLE, complete, concept_text, split_negation
+from sensegraph.core.lexicon import Lexicon
+from sensegraph.core.relations import USER, canonical_relation
 from sensegraph.loaders.files import is_text, read_lines
 from sensegraph.loaders.tables import read_table
-from sensegraph.relations import USER, canonical_relation
-from sensegraph.schema import TABLES
 
-COLUMNS = TABLES["ASSERTS"].columns
-TRIPLE = ["relation", "start", "end"]
 _OPTIONAL = ["weight", "start_key", "end_key"]
-
-
-def concept_text(texts: pd.Series) -> pd.Series:
-    """`/c/en/hot_dog/n` and `Hot  dog` are both the concept `hot dog`."""
-    terms = texts.str.replace(r"^/c/en/([^/]*).*", r"\1", regex=True)
-    terms = terms.str.replace("’", "'").str.replace("[_\\s\u00a0]+", " ", regex=True)
-    return terms.str.strip().str.lower()
-
-
-def split_negation(relations: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """`NotDesires` is `Desires`, negated."""
-    negated = relations.str.contains("^Not[A-Z]", na=False)
-    return relations.where(~negated, relations.str.slice(3)), negated
-
-
-def among(assertions: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
-    """Whether each assertion has the relation, start and end of one of the others."""
-
-    def triples(table: pd.DataFrame) -> pd.Series:
-        return table["relation"] + "\t" + table["start"] + "\t" + table["end"]
-
-    return is_in(triples(assertions), triples(others))
-
-
-def concepts(assertions: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame({"text": pd.concat([assertions["start"], assertions["end"]]).unique()})
-
-
-def complete(table: pd.DataFrame) -> pd.DataFrame:
-    """Add the columns that a source lacks, and an id that derives from the content."""
-    texts = ["start_pos", "end_pos", "start_key", "end_key"]
-    table = table.reindex(columns=COLUMNS).astype(dict.fromkeys(texts, "str"))
-    content = table["relation"].where(~table["negated"], "Not" + table["relation"])
-    for column in ("start", "start_pos", "end", "end_pos"):
-        content = content + "\t" + table[column].fillna("")
-    content = content.where(table["source"] != USER, content + "\t" + USER)
-    ids = [blake2b(text.encode(), digest_size=8).hexdigest() for text in content.tolist()]
-    return table.assign(id=pd.array(ids, dtype="str"))
 
 
 def user_assertions(rows: pd.DataFrame) -> pd.DataFrame:

@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from sensegraph import limits, progress
-from sensegraph.errors import SensegraphError
+from sensegraph._util import limits, progress
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.assertions import COLUMNS, complete, concept_text, split_negation
 from sensegraph.loaders.archives import members
-from sensegraph.loaders.assertions import COLUMNS, complete, concept_text, split_negation
 
 _IN_DIVISI = "divisi2/data/graphs/conceptnet_en.graph.gz"
 _BLOCK = 1 << 24

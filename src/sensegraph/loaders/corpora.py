@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lxml import etree
 
-from sensegraph import limits
-from sensegraph.contexts import join_tokens
-from sensegraph.errors import SensegraphError
+from sensegraph._util import limits
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.contexts import join_tokens
 from sensegraph.loaders.files import read_lines
 from sensegraph.loaders.markup import parse_xml
 

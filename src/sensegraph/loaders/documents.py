@@ -9,10 +9,10 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from sensegraph.errors import SensegraphError
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.options import InputFormat
 from sensegraph.loaders import files
 from sensegraph.loaders.tables import column_name, read_table
-from sensegraph.options import InputFormat
 
 # A name, and the text, whole or in pieces.
 Document = tuple[Any, Iterable[str]]

@@ -11,8 +11,8 @@ import pooch
 import requests
 import unearth
 
-from sensegraph import progress
-from sensegraph.errors import SensegraphError
+from sensegraph._util import progress
+from sensegraph._util.errors import SensegraphError
 
 
 @dataclass(frozen=True)

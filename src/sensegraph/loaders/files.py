@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from sensegraph import limits
-from sensegraph.errors import SensegraphError
+from sensegraph._util import limits
+from sensegraph._util.errors import SensegraphError
 
 # What bad bytes decode to. UTF-16 without a byte-order mark would pass, but for its zero bytes.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")

@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from sensegraph.errors import SensegraphError
+from sensegraph._util.errors import SensegraphError
 
 
 def parse_xml(data: bytes, name: str) -> etree._Element:

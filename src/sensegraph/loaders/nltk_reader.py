@@ -7,8 +7,8 @@ from pathlib import Path
 import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
-from sensegraph import disk
-from sensegraph.home import Home
+from sensegraph._util import disk
+from sensegraph._util.home import Home
 from sensegraph.loaders import downloads
 from sensegraph.loaders.wordnet import FOR_NLTK, database_files
 

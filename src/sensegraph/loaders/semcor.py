@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from sensegraph.contexts import join_tokens
-from sensegraph.errors import SensegraphError
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.contexts import join_tokens
 from sensegraph.loaders.archives import members
 from sensegraph.loaders.markup import parse_xml
 

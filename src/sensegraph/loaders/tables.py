@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from sensegraph import limits
-from sensegraph.errors import SensegraphError
+from sensegraph._util import limits
+from sensegraph._util.errors import SensegraphError
 
 _HEADER_WITHIN = 20
 _LONGEST_HEADER = 100_000

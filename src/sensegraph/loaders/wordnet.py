@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import pandas as pd
 
-from sensegraph.errors import SensegraphError
-from sensegraph.lexicon import LEXNAMES
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.lexicon import LEXNAMES
+from sensegraph.core.schema import POINTERS
 from sensegraph.loaders.archives import members
 from sensegraph.loaders.files import chunks
-from sensegraph.schema import POINTERS
 
 _SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _FILES = {"index.sense"} | {

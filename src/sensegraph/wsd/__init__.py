@@ -1,1 +1,1 @@
-"""One module for each method of disambiguation."""
+"""From words to senses."""

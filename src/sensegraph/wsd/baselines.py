@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sensegraph.contexts import Context
-from sensegraph.lexicon import Lexicon
+from sensegraph.core.contexts import Context
+from sensegraph.core.lexicon import Lexicon
 
 
 @dataclass(frozen=True)

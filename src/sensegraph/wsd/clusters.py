@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sensegraph.errors import SensegraphError
-from sensegraph.lexicon import Lexicon
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.lexicon import Lexicon
 from sensegraph.loaders.files import read_lines
 
 # The mean cosine above which groups merge, by part of speech. See benchmarks/clusters.py.

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensegraph import ragged
-from sensegraph.lexicon import Lexicon
+from sensegraph._util import ragged
+from sensegraph.core.lexicon import Lexicon
 
 
 class Ranking(NamedTuple):

@@ -1,0 +1,1 @@
+"""Building whatever a graph still lacks."""

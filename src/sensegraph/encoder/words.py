@@ -1,0 +1,127 @@
+"""Cutting text into words, and what is known of a word before its context is seen."""
+
+import re
+from array import array
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
+
+import msgspec
+from tokenizers import Tokenizer
+
+from sensegraph.core.lexicon import Lexicon
+from sensegraph.core.morphology import FUNCTION_WORDS, TWO_FACED_WORDS, Form, Morphology, normal
+
+# Groups are atomic, not possessive, since those match wrongly in Python 3.11.2.
+_LETTERS = r"[^\W_]++(?>(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*)"
+_CLITIC = r"(?i:s|d|m|re|ve|ll)\b"
+# Each match is a word with the space before it, so the matches tile the text.
+_WORD = re.compile(
+    rf"""\s*+(?:
+        (?:https?://|www\.)\S++ | [\w.+-]{{1,64}}+@[\w-]++\.[\w.-]++
+      | (?>(?:[A-Za-z]\.){{2,}}) | (?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Corp|Ltd|vs)\.
+      | \d++(?>(?:[.,:]\d++)+)
+      | {_LETTERS}(?>(?:['’ʼ](?!{_CLITIC}){_LETTERS})*)(?:[-‐‑](?=[^\W_]))?
+      | (?<=\w)['’ʼ]{_CLITIC}
+      | \x1b\[[\d;]{{0,20}}+m  # a terminal's colour code
+      | \.++ | -++ | \S
+    )""",
+    re.VERBOSE,
+)
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\r[^\S\r\n]*+\r|[\f\u2029]")
+_TO_LAST_GAP = re.compile(r".*\S(?=\s)", re.DOTALL)
+_BLOCK = 1 << 15
+_MAX_PIECES = 8
+_CACHED = 1 << 16
+
+_ACRONYMS = ("US", "IT", "WHO")  # function words, unless their neighbours are in lower case
+
+LOWER, CAPITALISED, UPPER = range(3)
+
+
+class Word(msgspec.Struct, frozen=True, gc=False):
+    """A word or a mark, with the space before it and any hyphen that joins it to the next."""
+
+    form: Form
+    pieces: bytes  # int32 ids for the encoder
+    size: int  # how many pieces
+    # For quick assembly into arrays, as int32: the columns of `FIELDS`, and for each reading of
+    # the word alone, its entry and whether it is inflected.
+    fields: bytes
+    readings: bytes
+    spaced: bool
+    opens_paragraph: bool
+    ends_sentence: bool
+
+
+FIELDS = ("width", "space", "hyphen", "size", "case", "function", "certain", "readings")
+
+
+def split(text: Iterable[str]) -> Iterator[str]:
+    """Words with the space before them, from a text that is whole or comes in pieces."""
+    return chain.from_iterable(_blocks([text] if isinstance(text, str) else text))
+
+
+def _blocks(pieces: Iterable[str]) -> Iterator[list[str]]:
+    held: list[str] = []  # what may be only the start of a word
+    for piece in pieces:
+        for at in range(0, len(piece), _BLOCK):
+            block = piece[at : at + _BLOCK]
+            if held and (whole := _TO_LAST_GAP.match(block)):
+                yield _WORD.findall("".join([*held, whole[0]]))
+                held, block = [], block[whole.end() :]
+            held.append(block)
+    yield _WORD.findall("".join(held).rstrip())
+
+
+def has_hyphen(word: str) -> bool:
+    """Whether the word ends in a hyphen that joins it to the next."""
+    return len(word) > 1 and word[-1] in "-‐‑" and word[0] != "-"
+
+
+class Vocabulary:
+    def __init__(self, lexicon: Lexicon, tokenizer: Tokenizer) -> None:
+        self.lexicon = lexicon
+        self.morphology = Morphology(lexicon)
+        self._tokenizer = tokenizer
+        self.opening, self._unknown, self.mask, self.closing = tokenizer.encode("[UNK] [MASK]").ids
+        self.word = lru_cache(_CACHED)(self._word)
+
+    def _word(self, raw: str) -> Word:
+        text = raw.lstrip()
+        space = len(raw) - len(text)
+        hyphen = has_hyphen(text)
+        bare = normal(text[: -1 if hyphen else None][:100])
+        form = self.morphology.form(bare)
+        if not (form.matches or form.followers) and bare.endswith(".") and len(bare) > 1:
+            form = self.morphology.form(bare.replace(".", ""))
+        case = UPPER if len(text) > 1 and text.isupper() else int(text[0].isupper())
+        function = bare in FUNCTION_WORDS
+        content = (not function or text in _ACRONYMS) and len(bare) > 1 and not bare.isdigit()
+        matches = form.matches if content else ()
+        # A capital may mean a name. Any other word that WordNet knows has a sense for certain.
+        certain = bool(matches) and case == LOWER and bare not in TWO_FACED_WORDS
+        pieces = self._pieces(bare + "-" * hyphen)
+        return Word(
+            form=form,
+            pieces=array("i", pieces).tobytes(),
+            size=len(pieces),
+            fields=array(
+                "i", (len(raw), space, hyphen, len(pieces), case, function, certain, len(matches))
+            ).tobytes(),
+            readings=array("i", [value for match in matches for value in match[:2]]).tobytes(),
+            spaced=space > 0,
+            opens_paragraph=space > 1 and _BLANK_LINE.search(raw) is not None,
+            ends_sentence=text[0] in ".!?…",
+        )
+
+    def _pieces(self, text: str) -> list[int]:
+        # The tokenizer refuses lone surrogates.
+        text = text.translate(_MARKS).encode(errors="replace").decode()
+        if (whole := self._tokenizer.token_to_id(text)) is not None:
+            return [whole]
+        pieces = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return pieces[:_MAX_PIECES] or [self._unknown]
+
+
+_MARKS = str.maketrans({"“": '"', "”": '"', "„": '"', "—": "-", "–": "-"})

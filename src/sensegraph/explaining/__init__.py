@@ -1,1 +1,0 @@
-"""Why a sense won, in words and as a page to look at."""

@@ -1,1 +1,0 @@
-"""Tagged documents kept in the graph, and searching them by meaning."""

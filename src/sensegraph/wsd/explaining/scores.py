@@ -1,0 +1,145 @@
+"""A word's scores taken apart: by their terms, by the links in them, and by the words around."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from sensegraph._util import ragged
+from sensegraph.core.chunks import Window
+from sensegraph.core.tags import Tag
+from sensegraph.encoder.batch import Batch, LemmaCandidates
+from sensegraph.encoder.glosses import SomeGlosses
+from sensegraph.encoder.runtime import Encoder
+from sensegraph.wsd.disambiguator import Disambiguator
+from sensegraph.wsd.explaining.results import Candidate, Influence
+from sensegraph.wsd.neural import model, sense_vectors
+from sensegraph.wsd.neural.scorer import span_vectors
+
+_NAMES = dict(zip(model.NEIGHBOURS, ("hypernyms", "wordnet", "conceptnet"), strict=True))
+_SHOWN = 5
+_LEAST_EFFECT = 0.1
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    candidates: list[Candidate]
+    # What each neighbour added to the winner, by its synset and whether a link leads to it, not a
+    # pointer. Links of the user's come with their bonus.
+    lent: dict[tuple[int, bool], float]
+
+
+class SenseTerms:
+    """The terms that sense vectors are the sums of."""
+
+    def __init__(self, disambiguator: Disambiguator) -> None:
+        self._lexicon, self._base = disambiguator.lexicon, Encoder(disambiguator.home.cache)
+        means = model.neighbour_means(disambiguator.knowledge)
+        self.means = {
+            name: means[name] for name in sense_vectors.GROUPS[disambiguator.options.graph]
+        }
+        self.glosses = cache(self._glosses)
+
+    def _glosses(self, entry: int) -> SomeGlosses:
+        """Those of an entry's synsets, and of their neighbours."""
+        synsets = self._lexicon.synsets[self._lexicon.senses(np.array([entry]))]
+        needed = [synsets, *(each[synsets].indices for each in self.means.values())]
+        return SomeGlosses(self._base, self._lexicon, sense_vectors.weight("gloss.centre"), needed)
+
+
+class WordScores:
+    """The model's view of one tagged word, in the very window that the tagger gave it."""
+
+    def __init__(self, disambiguator: Disambiguator, text: str, window: Window, tag: Tag) -> None:
+        self._disambiguator, self._text, self._lexicon, self._window = (
+            disambiguator,
+            text,
+            disambiguator.lexicon,
+            window,
+        )
+        self._scorer, self._vocabulary = disambiguator.model.scorer, disambiguator.model.vocabulary
+        self._batch = batch = Batch([window], self._vocabulary)
+        self.bounds = int(batch.start[0]), int(batch.end[-1])
+        winner = self._lexicon.sense(tag.sense_key)
+        assert winner is not None
+        span = np.searchsorted(batch.start, [tag.start]), np.searchsorted(batch.end, [tag.end])
+        self._reading = LemmaCandidates(*span, self._lexicon.entries[[winner]], np.zeros(1, int))
+        self._senses = self._lexicon.senses(self._reading.entry)
+        self._place = self._senses.tolist().index(winner)
+
+    def breakdown(self, terms: SenseTerms) -> Breakdown:
+        lexicon, senses = self._lexicon, self._senses
+        synsets, glosses = lexicon.synsets[senses], terms.glosses(int(self._reading.entry[0]))
+        for_word, for_prior, for_topic = self._scorer.calibration
+        (span,) = span_vectors(self._scorer.words(self._batch), self._reading)
+        query = np.concatenate(
+            [for_word * span[: model.QUERY], for_topic * span[model.QUERY : model.DIMENSIONS]]
+        )
+        own = sense_vectors.gloss_vectors(glosses.of(synsets), lexicon.lexnames[synsets])
+        parts = {"gloss": own @ query}
+        lent: dict[tuple[int, bool], float] = defaultdict(float)
+        for name, means in terms.means.items():
+            worth = sense_vectors.neighbour_vectors(glosses.vectors, name) @ query
+            effects = means[synsets][:, glosses.synsets].toarray() * worth
+            parts[_NAMES[name]] = effects.sum(axis=1)
+            for at in np.flatnonzero(to_winner := effects[self._place]):
+                lent[int(glosses.synsets[at]), name == "commonsense"] += float(to_winner[at])
+        parts["frequency"] = for_prior * np.log(lexicon.prior[senses])
+        parts["capitals"] = for_word * span[model.PROPER] * lexicon.proper[senses]
+        parts["yours"] = self._scorer.user_link_bonus(self._batch, 0 * synsets, synsets)
+        if bonus := float(parts["yours"][self._place]):
+            reasons = self._linked_by_user(synsets[self._place])
+            for reason in reasons:
+                lent[reason, True] += bonus / len(reasons)
+        return Breakdown(self._candidates(parts), lent)
+
+    def _linked_by_user(self, synset: int) -> list[int]:
+        """The senses of the window's words that the user's own links join to a synset."""
+        lexicon, links = self._lexicon, self._disambiguator.knowledge.links
+        ends, present = links.ends[links.by_user], lexicon.senses(self._batch.readings.entry)
+        return np.intersect1d(ends[:, ::-1][ends == synset], lexicon.synsets[present]).tolist()
+
+    def _candidates(self, parts: dict[str, np.ndarray]) -> list[Candidate]:
+        lexicon, senses, synsets = self._lexicon, self._senses, self._lexicon.synsets[self._senses]
+        parts = {name: values - values.mean() for name, values in parts.items() if np.ptp(values)}
+        scores = sum(parts.values(), np.zeros(len(senses)))
+        probabilities = ragged.softmax(scores, np.array([len(senses)]))
+        return [
+            Candidate(
+                lexicon.keys[senses[at]],
+                lexicon.names[synsets[at]],
+                lexicon.glosses[synsets[at]],
+                round(float(probabilities[at]), 4),
+                round(float(scores[at]), 3),
+                {name: round(float(values[at]), 3) for name, values in parts.items()},
+            )
+            for at in np.argsort(-scores, kind="stable")
+        ]
+
+    def influences(self) -> list[Influence]:
+        """Hide each other word in turn, and run the model again."""
+        window, size = self._window, len(self._window.words)
+        (first,), (last,) = self._reading.first, self._reading.last
+        hidden = [
+            at
+            for at in range(size)
+            if not first <= at <= last and window.words[at].lstrip()[:1].isalnum()
+        ]
+        copies = 1 + len(hidden)
+        batch, shifts = Batch([window] * copies, self._vocabulary), size * np.arange(copies)
+        batch.hide(shifts[1:] + np.array(hidden, int))
+        readings = LemmaCandidates(
+            first + shifts, last + shifts, self._reading.entry.repeat(copies), 0 * shifts
+        )
+        _, probabilities = self._scorer.score(batch, self._scorer.words(batch), readings)
+        winning = probabilities[self._place :: len(self._senses)].clip(1e-12, 1 - 1e-12)
+        odds = np.log(winning / (1 - winning))
+        found = (
+            Influence(self._text[start:end], int(start), int(end), round(float(effect), 2))
+            for start, end, effect in zip(
+                batch.start[hidden], batch.end[hidden], odds[0] - odds[1:], strict=True
+            )
+            if abs(effect) >= _LEAST_EFFECT
+        )
+        return sorted(found, key=lambda each: -abs(each.effect))[:_SHOWN]

@@ -1,0 +1,1 @@
+"""The default method: an encoder holds words in context against sense vectors."""
