@@ -1,22 +1,31 @@
 """Choosing a sense for both ends of assertions, and deciding which of them become edges."""
 
+import functools
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from sensegraph._util import ragged
+from sensegraph._util import disk, ragged
 from sensegraph._util.workers import THREADS, Workers
 from sensegraph.core.options import LinkMethod, LinkOptions
 from sensegraph.core.relations import WORD_FORM_RELATIONS
 from sensegraph.core.schema import TABLES
 from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
+from sensegraph.linking.judge import judge
 
 MIN_CONFIDENCE = 0.7  # for the learned linker; the others' confidences are not calibrated
 PINNED = "pinned"
 _PROFILE_SHARPNESS = 30
 _SIDES = ("start", "end")
+_WEIGHTS = Path(__file__).parents[1] / "weights"
+
+
+@functools.cache
+def model_digest() -> str:
+    """Changes with the linker's and the judge's weights, and with the shipped verdicts."""
+    return disk.digest(*(path.read_bytes() for path in sorted(_WEIGHTS.glob("linker*"))))
 
 
 def link(
@@ -26,7 +35,11 @@ def link(
     cache: Path,
     workers: Workers = THREADS,
 ) -> pd.DataFrame:
-    """The given rows of the assertions, with their senses and whether each is `accepted`."""
+    """The given rows of the assertions, with their senses.
+
+    `accepted` is about the senses alone, in a negated row too. `truth` is the chance that the row's
+    statement holds of these senses, and `standing` is what an edge may make of it.
+    """
     ends, lexicon = evidence.ends, evidence.knowledge.lexicon
     table = evidence.assertions.iloc[rows].reset_index(drop=True)
     both = np.concatenate([rows, ends.other(rows)])
@@ -59,10 +72,9 @@ def link(
         & (table["start_id"] != table["end_id"])
         & (table["start_exact"] & table["end_exact"] | heads)
         & (table["confidence"] >= cut)
-        & ~table["negated"]
         & ~table["relation"].isin(WORD_FORM_RELATIONS)
     )
-    return table
+    return judge(table)
 
 
 def _choose(
@@ -95,7 +107,7 @@ def _texts(column: list[str], places: np.ndarray) -> pd.api.extensions.Extension
 
 
 def commonsense_edges(linked: pd.DataFrame) -> pd.DataFrame:
-    edges = linked[linked["accepted"]]
+    edges = linked[linked["accepted"] & ~linked["negated"]]
     return edges.assign(
         start=edges["start_id"],
         end=edges["end_id"],
