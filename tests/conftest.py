@@ -260,3 +260,19 @@ def wsd(run_wsd):
         return errors if fails else done.stdout.decode()
 
     return run
+
+
+@pytest.fixture
+def read_only():
+    """Make a folder read-only, and give the prefix of a command that obeys that, even as root."""
+    folders = []
+
+    def protect(folder):
+        folders.append(folder)
+        subprocess.run(["chmod", "-R", "a-w", folder], check=True)
+        dropped = "--bounding-set=-dac_override", "--inh-caps=-dac_override"
+        return [program("setpriv"), *dropped] if os.geteuid() == 0 else []
+
+    yield protect
+    for folder in folders:
+        subprocess.run(["chmod", "-R", "u+w", folder], check=True)

@@ -4,8 +4,9 @@ import errno
 import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import xxhash
@@ -32,6 +33,8 @@ def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
         if path.exists():
             start_like(scratch, path)
         yield scratch
+        if locked and not path.exists():
+            give_to_owner(scratch, path.parent)
         scratch.replace(path)
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -45,6 +48,33 @@ def start_like(new: Path, old: Path) -> None:
     """Make an empty file with another's permissions, so that what was private stays so."""
     new.touch()
     shutil.copymode(old, new)
+    give_to_owner(new, old)
+
+
+def give_to_owner(new: Path, old: Path) -> None:
+    """What root makes among a user's files belongs to that user."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        owner = old.stat()
+        with suppress(OSError):  # not every file system or container lets root give files away
+            os.chown(new, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
+def make_folder(folder: Path) -> None:
+    for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
+        missing.mkdir(exist_ok=True)
+        give_to_owner(missing, missing.parent)
+
+
+def is_writable(folder: Path) -> bool:
+    """Whether files can be made in a folder, which need not exist yet."""
+    return os.access(next(each for each in (folder, *folder.parents) if each.exists()), os.W_OK)
+
+
+def discard(path: Path) -> None:
+    """Delete a derived file or folder, unless it is read-only or, on Windows, still mapped."""
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
 
 
 def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
@@ -60,11 +90,12 @@ def locked(path: Path) -> Iterator[None]:
     """Hold a lock file, waiting for any other holder. A thread may take it again."""
     from filelock import FileLock  # slow to import, and tagging takes no lock
 
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     lock = FileLock(path, is_singleton=True)
     with progress.after_a_second(f"Waiting for another wsd process, which holds {path}"):
         lock.acquire()
     try:
+        give_to_owner(path, path.parent)
         yield
     finally:
         lock.release()

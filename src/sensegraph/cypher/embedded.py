@@ -15,6 +15,7 @@ from typing import Any
 
 from sensegraph._util import disk
 from sensegraph._util.errors import SensegraphError
+from sensegraph.cypher import migrations
 from sensegraph.cypher.embedded_session import NEEDS_WRITE, EmbeddedSession
 from sensegraph.cypher.manifest import NotReadyError
 from sensegraph.cypher.session import Session
@@ -63,8 +64,22 @@ class EmbeddedStore(Store):
                 with disk.locked(self._lock):
                     self._recover()
                 session = held.enter_context(_open(self._path, read_only=True))
+            if migrations.is_outdated(session):
+                held.close()
+                self._migrate()
+                session = held.enter_context(_open(self._path, read_only=True))
             session.loaded()
             yield session
+
+    def _migrate(self) -> None:
+        if not disk.is_writable(self._path.parent):
+            raise SensegraphError(
+                f"{self._path} was made by an older sensegraph, and cannot be upgraded in a "
+                "read-only folder. Run `wsd tag` on it once with write access, or on a copy of "
+                "the folder that WSD_HOME names."
+            )
+        with self.writing():
+            pass
 
     def _recover(self) -> None:
         """Opening and closing for writing folds in what another or a killed program left."""
@@ -81,6 +96,7 @@ class EmbeddedStore(Store):
                 self._recover()
                 before = self.fingerprint()
                 with self._copied(draft), _open(draft, read_only=False) as session:
+                    migrations.migrate(session)
                     session.manifest()
                     session.create_tables()
                     yield session

@@ -15,6 +15,7 @@ from neo4j import exceptions
 
 from sensegraph._util.errors import SensegraphError
 from sensegraph.core.schema import POINTERS
+from sensegraph.cypher import migrations
 from sensegraph.cypher.server_session import ServerSession
 from sensegraph.cypher.session import Session
 from sensegraph.cypher.store import Store
@@ -97,8 +98,14 @@ class ServerStore(Store):
         ):
             yield ServerSession(session)
 
+    def _migrate(self, session: Session) -> None:
+        if migrations.is_outdated(session):
+            with self.writing():
+                pass
+
     def fingerprint(self) -> str | None:
         with self._session(write=False) as session:
+            self._migrate(session)
             manifest = session.manifest()
             if manifest is None or manifest.unfinished:
                 return None
@@ -110,6 +117,7 @@ class ServerStore(Store):
     @contextmanager
     def reading(self) -> Iterator[Session]:
         with self._session(write=False) as session:
+            self._migrate(session)
             revision = session.revision()
             session.finished()
             yield session
@@ -119,13 +127,16 @@ class ServerStore(Store):
     @contextmanager
     def writing(self, *, documents_only: bool = False) -> Iterator[Session]:
         with self._session(write=True) as session, self._session(write=True) as guard:
-            session.manifest()
+            if not migrations.is_outdated(session):
+                session.manifest()  # a later format is refused before anything is written
             session.create_indexes()
             with guard.exclusive():
+                migrations.migrate(session)
                 yield session
 
     def query(self, query: str, parameters: dict[str, Any], write: bool) -> list[dict[str, Any]]:
         with self._session(write=write) as session:
+            self._migrate(session)
             if (manifest := session.manifest()) and manifest.unfinished:
                 session.finished()
             if not write and session.would_write(query, parameters):

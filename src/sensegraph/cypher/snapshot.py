@@ -1,6 +1,5 @@
-"""Files derived from one store's graph, rebuilt when they are stale, missing or damaged."""
+"""One store's graph as arrays, which are read again only when the graph has changed."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,26 +8,27 @@ import msgspec
 import numpy as np
 
 from sensegraph._util import arrays, disk
+from sensegraph._util.cache import Cache, Provenance
 from sensegraph.core.graph_arrays import GraphArrays
+from sensegraph.core.schema import FORMAT_VERSION
 from sensegraph.cypher.manifest import Manifest
 from sensegraph.cypher.store import Store
 
-_VERSION = 1
+_VERSION = 2
 
 
-class _Current(msgspec.Struct, forbid_unknown_fields=True):
-    fingerprint: str | None
-    manifest: Manifest
-    revision: str
-    conceptnet: str
-    own_assertions: str
+@dataclass(frozen=True)
+class _Contents:
+    knowledge: GraphArrays
+    manifest: bytes
+    digests: dict[str, str]
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The graph's knowledge at one revision, which is a hash of that knowledge.
+    """The graph's knowledge at one revision, which is a digest of that knowledge.
 
-    It holds assertions only as links, so `conceptnet` and `own_assertions` are hashes of those.
+    `conceptnet`, `own_assertions` and `examples` are digests of what the knowledge leaves out.
     """
 
     knowledge: GraphArrays
@@ -38,60 +38,51 @@ class Snapshot:
     revision: str
     conceptnet: str
     own_assertions: str
+    examples: str
+
+    @property
+    def cache(self) -> Cache:
+        """For what depends on this revision. It is emptied when the knowledge changes."""
+        return Cache(self.folder / f"revision-{self.revision}", most=8)
 
     def derived(self, name: str, build: Callable[[], np.ndarray]) -> np.ndarray:
-        """A memory-mapped array that is built once for each revision."""
-        return arrays.mapped(self.folder / f"revision-{self.revision}-{name}.npy", build)
+        return self.cache.array(Provenance(name, 1, {}), build)
 
 
 class Snapshots:
     def __init__(self, store: Store, cache: Path) -> None:
-        server = hashlib.sha256(store.location.encode()).hexdigest()[:12]
-        self._folder = cache / f"graph-{server if store.remote else 'embedded'}-{_VERSION}"
+        name = disk.digest(store.location.encode()) if store.remote else "embedded"
+        self._folder = cache / f"graph-{name}"
         self._store = store
         self._last: Snapshot | None = None
 
     def current(self) -> Snapshot:
+        """The same object for as long as the graph stays the same."""
         fingerprint, last = self._store.fingerprint(), self._last
         if last and fingerprint and last.fingerprint == fingerprint:
             return last
-        if not (snapshot := self._open(fingerprint)):
-            with disk.locked(self._folder / "lock"):
-                snapshot = self._open(fingerprint) or self._rebuild(fingerprint)
-        self._last = snapshot
-        return snapshot
+        if fingerprint:
+            inputs = {"graph": fingerprint, "format": str(FORMAT_VERSION)}
+            wanted = Provenance("arrays", _VERSION, inputs)
+            found = Cache(self._folder, most=1).record(wanted, _Contents, self._read)
+        else:
+            found = self._read()
+        manifest = msgspec.json.decode(found.manifest, type=Manifest)
+        self._last = Snapshot(found.knowledge, self._folder, fingerprint, manifest, **found.digests)
+        return self._last
 
-    def _open(self, fingerprint: str | None) -> Snapshot | None:
-        try:
-            text = (self._folder / "current.json").read_bytes()
-            current = msgspec.json.decode(text, type=_Current)
-        except (OSError, msgspec.DecodeError, UnicodeError):
-            return None
-        if fingerprint is None or current.fingerprint != fingerprint:
-            return None
-        knowledge = arrays.load(self._folder / f"revision-{current.revision}.npz", GraphArrays)
-        return self._snapshot(knowledge, current) if knowledge else None
-
-    def _rebuild(self, fingerprint: str | None) -> Snapshot:
-        from sensegraph.cypher.reading import (
-            conceptnet_digest,
-            own_assertions_digest,
-            read_knowledge,
-        )
+    def _read(self) -> _Contents:
+        from sensegraph.cypher import reading
 
         with self._store.reading() as session:
-            manifest, knowledge = session.loaded(), read_knowledge(session)
-            assertions = conceptnet_digest(session), own_assertions_digest(session)
-        packed = arrays.pack(knowledge)
-        revision = disk.digest(*(array.tobytes() for array in packed.values()))
-        current = _Current(fingerprint, manifest, revision, *assertions)
-        arrays.save(self._folder / f"revision-{revision}.npz", packed)
-        with disk.replacing(self._folder / "current.json", locked=True) as scratch:
-            scratch.write_bytes(msgspec.json.encode(current))
-        for file in self._folder.glob("*revision-*"):
-            if revision not in file.name:
-                file.unlink(missing_ok=True)
-        return self._snapshot(knowledge, current)
-
-    def _snapshot(self, knowledge: GraphArrays, current: _Current) -> Snapshot:
-        return Snapshot(knowledge, self._folder, **msgspec.structs.asdict(current))
+            manifest, knowledge = session.loaded(), reading.read_knowledge(session)
+            digests = {
+                "revision": disk.digest(*(a.tobytes() for a in arrays.pack(knowledge).values())),
+                "conceptnet": reading.conceptnet_digest(session),
+                "own_assertions": reading.own_assertions_digest(session),
+                "examples": disk.digest(msgspec.json.encode(reading.read_examples(session))),
+            }
+        for folder in self._folder.glob("revision-*"):
+            if folder.name != f"revision-{digests['revision']}":
+                disk.discard(folder)
+        return _Contents(knowledge, msgspec.json.encode(manifest), digests)
