@@ -9,7 +9,6 @@ from common import calibration_error, interval, test_set
 
 from sensegraph import Graph, Tagger
 from sensegraph.core.options import MethodOptions
-from sensegraph.encoder.runtime import Encoder
 from sensegraph.evaluation.answers import answer
 from sensegraph.evaluation.comparison import Run
 from sensegraph.evaluation.scoring import GoldScorer, scores
@@ -106,10 +105,10 @@ def ablation(graph: Graph, sets: dict) -> None:
         name: hits(answer(disambiguator, corpus), gold) for name, (corpus, gold) in sets.items()
     }
     for groups in (model.NEIGHBOURS, model.NEIGHBOURS[:2], model.NEIGHBOURS[2:], ()):
-        vectors = sense_vectors.build(disambiguator.knowledge, Encoder(cache), groups)
-        disambiguator.method = ContextModel(
-            disambiguator.knowledge, Encoder(cache, model.WEIGHTS), vectors
-        )
+        spec, knowledge = disambiguator.spec, disambiguator.knowledge
+        vectors = sense_vectors.build(spec, knowledge, cache, groups)
+        encoder = disambiguator.model.scorer.encoder
+        disambiguator.method = ContextModel(spec, knowledge, encoder, vectors)
         for name, (corpus, gold) in sets.items():
             answers = answer(disambiguator, corpus)
             right = hits(answers, gold)

@@ -50,12 +50,12 @@ def encoder():
 
     folder, options = _home() / "cache" / "encoders", onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    model = max(folder.glob("tuned-*/layers.onnx"), key=os.path.getmtime)
+    model = max(folder.glob("layers/*.onnx"), key=os.path.getmtime)
     session = onnxruntime.InferenceSession(
         model, options, disabled_optimizers=["SkipLayerNormFusion"]
     )
-    embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    embeddings = np.load(next(folder.glob("embeddings/*.npy")), mmap_mode="r")
+    tokenizer = Tokenizer.from_file(str(next(folder.glob("tokenizer/*.json"))))
     tokenizer.no_padding()
     tokenizer.no_truncation()
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))

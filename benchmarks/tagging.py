@@ -12,13 +12,10 @@ from pathlib import Path
 import msgspec
 from common import WSD, process, seconds
 
-from sensegraph import Graph, Tagger
+from sensegraph import Tagger
 from sensegraph._util.workers.threads import in_threads
 from sensegraph.encoder.batch import Batch
-from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.words import Vocabulary
 from sensegraph.encoder.work_batches import work_batches
-from sensegraph.wsd.neural import model
 
 SENTENCE = "I went to the bank to deposit my money."
 LESK = f"from nltk.wsd import lesk; lesk({SENTENCE.split()}, 'bank')"
@@ -36,9 +33,9 @@ print(time.perf_counter() - started)
 
 
 def against_the_encoder(name: str, texts: list[str]) -> float:
-    graph, to_json = Graph(), msgspec.json.Encoder().encode_lines
-    encoder = Encoder(graph.home.cache, model.WEIGHTS)
-    vocabulary = Vocabulary(graph.snapshot(linked=True).knowledge.lexicon, encoder.tokenizer)
+    tagger, to_json = Tagger(), msgspec.json.Encoder().encode_lines
+    model = tagger.disambiguator.model
+    encoder, vocabulary = model.scorer.encoder, model.vocabulary
     batches = (
         Batch([w for part in load for w in part.windows], vocabulary)
         for load in work_batches(enumerate(texts), vocabulary)
@@ -46,7 +43,6 @@ def against_the_encoder(name: str, texts: list[str]) -> float:
     )
     inputs = [(batch.pieces, batch.cases, batch.lengths) for batch in batches]
     bare = seconds(lambda: [0 for _ in in_threads(lambda each: encoder.encode(*each), inputs)])
-    tagger = Tagger(graph)
     ours = seconds(lambda: [len(to_json(tags)) for tags in tagger.stream(enumerate(texts))])
     words = sum(len(text.split()) for text in texts)
     print(f"{name}: {words / ours:,.0f} words/s, {bare / ours:.0%} of the bare encoder")

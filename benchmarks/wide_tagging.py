@@ -40,7 +40,7 @@ def commands(data: Path) -> None:
         bare(*LEXICON, "encode", "corpus"),
     )
     wsd("similar", "dog")
-    show("`similar`", wsd("similar", "dog"), bare(*LEXICON, "arrays", "graph-*/spaces/*"))
+    show("`similar`", wsd("similar", "dog"), bare(*LEXICON, "arrays", "spaces/*"))
 
 
 def methods(data: Path) -> None:

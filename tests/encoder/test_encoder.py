@@ -37,7 +37,7 @@ def test_nothing_is_encoded_twice_unless_its_file_is_damaged(tmp_path, monkeypat
     first = embed(encoder, texts, "")
     assert np.array_equal(embed(encoder, ["new", *texts[::-1]], "")[:0:-1], first)
     assert sum(encoded) == 201
-    (file,) = encoder.folder.glob("vectors/*.npz")
+    (file,) = encoder.vectors_folder.glob("*.npz")
     file.write_bytes(file.read_bytes()[:1000])
     assert np.array_equal(embed(encoder, texts, ""), first)
     assert sum(encoded) == 401

@@ -4,13 +4,12 @@ from hypothesis import strategies as st
 
 from sensegraph.encoder import words
 from sensegraph.encoder.batch import Batch
-from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.windows import WINDOW_PIECES, windows
+from sensegraph.encoder.windows import windows
 
 
 @pytest.fixture(scope="module")
-def vocabulary(shared, lexicon):
-    return words.Vocabulary(lexicon, Encoder(shared.home.cache).tokenizer)
+def vocabulary(tagger):
+    return tagger.disambiguator.model.vocabulary
 
 
 def readings(text, vocabulary):
@@ -72,5 +71,5 @@ def test_sentences_end_at_stops_and_blank_lines_but_not_at_wrapped_lines(vocabul
 def test_a_long_text_without_a_stop_is_windowed_whole(vocabulary):
     text = "geese " * 20_000
     cut = list(windows(text, vocabulary))
-    assert max(window.size for window in cut) <= WINDOW_PIECES
+    assert max(window.size for window in cut) <= vocabulary.window_pieces
     assert Batch(cut, vocabulary).start.tolist() == list(range(0, len(text), 6))

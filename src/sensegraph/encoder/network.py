@@ -1,4 +1,4 @@
-"""MiniLM's layers as an ONNX graph with 8-bit matrix products.
+"""BERT's layers as an ONNX graph with 8-bit matrix products.
 
 Stock int8 exports scale activations by the range of the whole batch, so a text's vectors shift
 with its batch mates. This graph scales each token by its own range, and takes no padding.
@@ -9,9 +9,10 @@ from collections.abc import Mapping
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from sensegraph.encoder.spec import BaseEncoder
+
 Weights = Mapping[str, np.ndarray]
 
-_HEADS = 12
 _CONTRIB = "com.microsoft"
 # With all 8 bits, sums overflow on x86 processors that lack VNNI.
 _WEIGHT_LIMIT = 63
@@ -28,11 +29,11 @@ def quantized(weights: Weights) -> dict[str, np.ndarray]:
     return result
 
 
-def build(weights: Weights) -> bytes:
+def build(base: BaseEncoder, weights: Weights) -> bytes:
     """A model from pieces' embeddings and `kinds` (BERT's token types) to their vectors."""
-    graph = _Graph(quantized(weights))
+    graph = _Graph(base, quantized(weights))
     hidden = graph.embeddings()
-    for layer in sorted({name.split(".")[2] for name in weights if name.startswith("encoder.")}):
+    for layer in range(base.layers):
         hidden = graph.layer(hidden, f"encoder.layer.{layer}")
     if "head.weight" in weights:
         hidden = graph.op("MatMul", hidden, graph.floats("head.weight").T)
@@ -52,8 +53,8 @@ def build(weights: Weights) -> bytes:
 
 
 class _Graph:
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
+    def __init__(self, base: BaseEncoder, weights: Weights) -> None:
+        self.base, self.weights = base, weights
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -79,7 +80,10 @@ class _Graph:
     def layer(self, hidden: str, name: str) -> str:
         parts = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
         attended = self.op(
-            "MultiHeadAttention", *self._linear(hidden, *parts), num_heads=_HEADS, domain=_CONTRIB
+            "MultiHeadAttention",
+            *self._linear(hidden, *parts),
+            num_heads=self.base.heads,
+            domain=_CONTRIB,
         )
         (mixed,) = self._linear(attended, f"{name}.attention.output.dense")
         hidden = self._add_and_norm(mixed, hidden, f"{name}.attention.output")
@@ -90,7 +94,11 @@ class _Graph:
     def _add_and_norm(self, left: str, right: str, name: str) -> str:
         scale, bias = (self.floats(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
         return self.op(
-            "LayerNormalization", self.op("Add", left, right), scale, bias, epsilon=1e-12
+            "LayerNormalization",
+            self.op("Add", left, right),
+            scale,
+            bias,
+            epsilon=self.base.epsilon,
         )
 
     def _linear(self, hidden: str, *names: str) -> list[str]:

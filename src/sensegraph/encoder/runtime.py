@@ -8,23 +8,30 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from sensegraph._util import arrays, disk, ragged
+from sensegraph._util import disk, ragged
+from sensegraph._util.cache import Cache, Provenance
 from sensegraph.encoder.base import base_file
+from sensegraph.encoder.spec import BaseEncoder, ModelSpec
 
-_GRAPH_VERSION = 1
+_MOST_KEPT = 8
 _PIECES_PER_RUN = 384  # larger runs fall out of the processor's cache
 
 
 class Encoder:
     """The base encoder, with the arrays in the file `tuned` in place of its own."""
 
-    def __init__(self, cache: Path, tuned: Path | None = None) -> None:
-        name = "base" if tuned is None else f"tuned-{disk.checksum(tuned)}"
-        self.folder = cache / "encoders" / f"{name}-{_GRAPH_VERSION}"
-        self._model = disk.keep(self.folder / "layers.onnx", partial(_compile, tuned))
-        words = disk.keep(cache / "encoders" / "tokenizer.json", _copy_tokenizer)
+    def __init__(
+        self, cache: Path, base: BaseEncoder | None = None, tuned: Path | None = None
+    ) -> None:
+        self.base = base = base or ModelSpec.shipped().description.gloss_encoder
+        files, inputs = Cache(cache / "encoders", _MOST_KEPT), {"base": base.digest}
+        layers = Provenance("layers", 1, inputs | {"tuned": disk.checksum(tuned) if tuned else ""})
+        self.vectors_folder = files.folder / "vectors" / layers.digest
+        self._model = files.file(layers, ".onnx", partial(_compile, base, tuned))
+        copy = partial(_copy_tokenizer, base)
+        words = files.file(Provenance("tokenizer", 1, inputs), ".json", copy)
         # The embeddings are most of the model, and onnxruntime would copy them on every start.
-        embeddings = arrays.mapped(cache / "encoders" / "embeddings.npy", _embeddings)
+        embeddings = files.array(Provenance("embeddings", 1, inputs), partial(_embeddings, base))
         self._open(self._model, words.read_text("utf-8"), embeddings)
 
     def __getstate__(self) -> tuple[bytes, str, np.ndarray]:
@@ -70,16 +77,16 @@ class Encoder:
         return vectors
 
 
-def _compile(tuned: Path | None, path: Path) -> None:
+def _compile(base: BaseEncoder, tuned: Path | None, path: Path) -> None:
     from sensegraph.encoder import network
 
-    base = load_file(base_file("model.safetensors"))
-    path.write_bytes(network.build(base | (load_file(tuned) if tuned else {})))
+    weights = load_file(base_file(base, "model.safetensors"))
+    path.write_bytes(network.build(base, weights | (load_file(tuned) if tuned else {})))
 
 
-def _copy_tokenizer(path: Path) -> None:
-    shutil.copyfile(base_file("tokenizer.json"), path)
+def _copy_tokenizer(base: BaseEncoder, path: Path) -> None:
+    shutil.copyfile(base_file(base, "tokenizer.json"), path)
 
 
-def _embeddings() -> np.ndarray:
-    return load_file(base_file("model.safetensors"))["embeddings.word_embeddings.weight"]
+def _embeddings(base: BaseEncoder) -> np.ndarray:
+    return load_file(base_file(base, "model.safetensors"))["embeddings.word_embeddings.weight"]

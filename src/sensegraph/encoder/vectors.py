@@ -13,7 +13,6 @@ from sensegraph._util import arrays, disk, progress, ragged
 from sensegraph._util.workers import THREADS, Workers
 from sensegraph.encoder.runtime import Encoder
 
-WIDTH = 384
 MAX_PIECES = 64
 _TEXTS_PER_TASK = 256
 _TEXTS_PER_FILE = 8192  # what an interrupted run loses at most
@@ -56,26 +55,27 @@ def embed(encoder: Encoder, texts: list[str], label: str, workers: Workers = THR
     digests = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
     keys = np.frombuffer(b"".join(digests), np.int64)
     distinct, first, back = np.unique(keys, return_index=True, return_inverse=True)
-    vectors, known = np.empty((len(texts), WIDTH), np.float16), np.zeros(len(texts), bool)
+    vectors, known = (
+        np.empty((len(texts), encoder.base.width), np.float16),
+        np.zeros(len(texts), bool),
+    )
 
-    folder = encoder.folder / "vectors"
-    with disk.locked(folder / "lock"):
-        for places, stored in _stored(folder, distinct):
-            vectors[first[places]], known[first[places]] = stored, True
-        missing = first[~known[first]]
-        # Only texts of equal length share a run, so like goes with like.
-        missing = missing[np.argsort([len(texts[row]) for row in missing], kind="stable")]
-        tasks = ([texts[row] for row in rows] for rows in _chunks(missing, _TEXTS_PER_TASK))
-        encoded = workers.map(partial(encode_texts, encoder), tasks)
-        with progress.bar(label, len(missing), "texts") as bar:
-            for rows in _chunks(missing, _TEXTS_PER_FILE):
-                vectors[rows] = np.concatenate(
-                    [*islice(encoded, _TEXTS_PER_FILE // _TEXTS_PER_TASK)]
-                )
-                if len(rows) >= _WORTH_KEEPING:
+    folder = encoder.vectors_folder
+    for places, stored in _stored(folder, distinct):
+        vectors[first[places]], known[first[places]] = stored, True
+    missing = first[~known[first]]
+    # Only texts of equal length share a run, so like goes with like.
+    missing = missing[np.argsort([len(texts[row]) for row in missing], kind="stable")]
+    tasks = ([texts[row] for row in rows] for rows in _chunks(missing, _TEXTS_PER_TASK))
+    encoded = workers.map(partial(encode_texts, encoder), tasks)
+    with progress.bar(label, len(missing), "texts") as bar:
+        for rows in _chunks(missing, _TEXTS_PER_FILE):
+            vectors[rows] = np.concatenate([*islice(encoded, _TEXTS_PER_FILE // _TEXTS_PER_TASK)])
+            if len(rows) >= _WORTH_KEEPING and disk.is_writable(folder):
+                with disk.locked(folder / "lock"):
                     batch = _Stored(keys[rows], vectors[rows])
                     arrays.save(folder / f"texts-{keys[rows[0]]:x}.npz", arrays.pack(batch))
-                bar.update(len(rows))
+            bar.update(len(rows))
     repeats = np.flatnonzero(first[back] != np.arange(len(texts)))
     vectors[repeats] = vectors[first[back[repeats]]]
     return vectors
@@ -95,4 +95,4 @@ def _stored(folder: Path, keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.nda
             if stored := arrays.load(path, _Stored):
                 yield at[found], stored.vectors[found]
                 continue
-        path.unlink()  # damaged, so its texts are encoded again
+        disk.discard(path)  # damaged, so its texts are encoded again

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 from sensegraph.core.chunks import Window
 from sensegraph.encoder.words import Vocabulary, split
 
-WINDOW_PIECES = 126
-
 
 def windows(
-    text: Iterable[str], vocabulary: Vocabulary, limit: int = WINDOW_PIECES
+    text: Iterable[str], vocabulary: Vocabulary, limit: int | None = None
 ) -> Iterator[Window]:
     """Runs of whole sentences. Only a sentence that is longer than a window is cut."""
+    limit = limit or vocabulary.window_pieces
     words: list[str] = []
     sentences: list[int] = []
     start = size = 0

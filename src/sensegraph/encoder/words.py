@@ -80,8 +80,8 @@ def has_hyphen(word: str) -> bool:
 
 
 class Vocabulary:
-    def __init__(self, lexicon: Lexicon, tokenizer: Tokenizer) -> None:
-        self.lexicon = lexicon
+    def __init__(self, lexicon: Lexicon, tokenizer: Tokenizer, window_pieces: int) -> None:
+        self.lexicon, self.window_pieces = lexicon, window_pieces
         self.morphology = Morphology(lexicon)
         self._tokenizer = tokenizer
         self.opening, self._unknown, self.mask, self.closing = tokenizer.encode("[UNK] [MASK]").ids

@@ -8,9 +8,6 @@ from sensegraph._util.errors import SensegraphError
 from sensegraph.core.lexicon import Lexicon
 from sensegraph.loaders.files import read_lines
 
-# The mean cosine above which groups merge, by part of speech. See benchmarks/clusters.py.
-THRESHOLDS = (0.6, 0.6, 0.65, 0.75)
-
 
 def read_clusters(path: Path, lexicon: Lexicon) -> np.ndarray:
     """From a file with the keys of one cluster on each line, as task 7 has them."""
@@ -30,20 +27,16 @@ def read_clusters(path: Path, lexicon: Lexicon) -> np.ndarray:
 
 
 def derive_clusters(
-    lexicon: Lexicon, vectors: np.ndarray, thresholds: tuple[float, ...] = THRESHOLDS
+    lexicon: Lexicon, vectors: np.ndarray, thresholds: tuple[float, ...]
 ) -> np.ndarray:
     """Average-link clustering of each entry's sense vectors."""
-    from scipy.cluster.hierarchy import linkage
+    from scipy.cluster.hierarchy import fcluster, linkage
 
     clusters = np.arange(len(lexicon.keys))
     for entry in np.flatnonzero(lexicon.sizes > 1).tolist():
         start, stop = lexicon.first_sense[entry : entry + 2]
-        groups = [[sense] for sense in range(start, stop)]
-        for left, right, distance, _ in linkage(
-            vectors[lexicon.synsets[start:stop]], "average", "cosine"
-        ):
-            if 1 - distance < thresholds[entry % 4]:
-                break
-            groups.append(groups[int(left)] + groups[int(right)])
-            clusters[groups[-1]] = min(groups[-1])
+        tree = linkage(vectors[lexicon.synsets[start:stop]], "average", "cosine")
+        groups = fcluster(tree, 1 - thresholds[entry % 4], "distance")
+        _, firsts, group = np.unique(groups, return_index=True, return_inverse=True)
+        clusters[start:stop] = start + firsts[group]
     return clusters

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sensegraph._util import disk
+from sensegraph._util.cache import Provenance
 from sensegraph._util.home import Home
 from sensegraph.core.contexts import Context, Method
 from sensegraph.core.options import GraphPart, MethodName, MethodOptions
 from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.cypher.store import Store
+from sensegraph.encoder.spec import ModelSpec
 from sensegraph.wsd import baselines
 from sensegraph.wsd.clusters import derive_clusters, read_clusters
 from sensegraph.wsd.decision import Ranking, rank
-from sensegraph.wsd.neural import model
 from sensegraph.wsd.neural.context import ContextModel
 from sensegraph.wsd.neural.sense_vectors import sense_vectors
 
@@ -35,21 +35,24 @@ class Disambiguator:
         self.snapshot, self.store, self.home, self.options = snapshot, store, home, options
         self.knowledge = self.snapshot.knowledge
         self.lexicon = self.knowledge.lexicon
+        self.spec = spec = ModelSpec.shipped()
         self.clusters = None
         if options.clusters is not None:
             self.clusters = read_clusters(Path(options.clusters).expanduser(), self.lexicon)
         elif options.coarse:
-            self.clusters = self.snapshot.derived(
-                f"clusters-{disk.checksum(model.WEIGHTS)}",
+            self.clusters = snapshot.cache.array(
+                Provenance("clusters", 1, {"model": spec.digest}),
                 lambda: derive_clusters(
-                    self.lexicon, sense_vectors(self.snapshot, home.cache, GraphPart.WORDNET)
+                    self.lexicon,
+                    sense_vectors(spec, snapshot, home.cache, GraphPart.WORDNET),
+                    spec.description.cluster_thresholds,
                 ),
             )
 
     @cached_property
     def model(self) -> ContextModel:
         part = self.options.graph if self.options.uses_links else GraphPart.WORDNET
-        return ContextModel.open(self.snapshot, self.home.cache, part)
+        return ContextModel.open(self.spec, self.snapshot, self.home.cache, part)
 
     @cached_property
     def method(self) -> Method:

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from sensegraph._util import arrays, disk
+from sensegraph._util import disk
+from sensegraph._util.cache import Cache, Provenance
 from sensegraph._util.home import Home
 from sensegraph.core.options import Source
 from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.cypher.store import Store
+from sensegraph.encoder.spec import ModelSpec
 from sensegraph.loaders.files import files_below
 from sensegraph.wsd.blending.recipe import Recipe
 from sensegraph.wsd.blending.space import Space
-from sensegraph.wsd.neural import model
 
-_VERSION = 1
 _SPACES_KEPT = 4  # at up to 500 MB each
 
 
@@ -26,17 +26,21 @@ def open_space(
 
         return building.build(recipe, clusters, snapshot, store, home)
 
-    path = snapshot.folder / "spaces" / f"{_key(recipe, clusters, snapshot)}.npz"
-    return arrays.kept(path, Space, build, _SPACES_KEPT)
+    provenance = _provenance(recipe, clusters, snapshot)
+    return Cache(home.cache, _SPACES_KEPT).record(provenance, Space, build)
 
 
-def _key(recipe: Recipe, clusters: np.ndarray, snapshot: Snapshot) -> str:
+def _provenance(recipe: Recipe, clusters: np.ndarray, snapshot: Snapshot) -> Provenance:
     knowledge = snapshot.knowledge
-    paths = [model.WEIGHTS, *recipe.triples, *(files_below(recipe.semcor) if recipe.semcor else ())]
+    paths = [*recipe.triples, *(files_below(recipe.semcor) if recipe.semcor else ())]
     links = vars(knowledge.links).values() if Source.LINKS in recipe.sources else ()
-    graph = knowledge.wordnet_digest, snapshot.conceptnet, snapshot.own_assertions
-    settings = _VERSION, replace(recipe, semcor=None), graph
-    return disk.digest(
-        repr((settings, list(map(disk.checksum, paths)))).encode(),
-        *(array.tobytes() for array in (clusters, *links)),
-    )
+    inputs = {
+        "recipe": repr(replace(recipe, semcor=None)),
+        "files": " ".join(map(disk.checksum, paths)),
+        "model": ModelSpec.shipped().digest,
+        "wordnet": knowledge.wordnet_digest,
+        "assertions": f"{snapshot.conceptnet} {snapshot.own_assertions}",
+        "links": disk.digest(*(array.tobytes() for array in links)),
+        "clusters": disk.digest(clusters.tobytes()),
+    }
+    return Provenance("spaces", 1, inputs)

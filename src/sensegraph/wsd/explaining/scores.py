@@ -34,8 +34,10 @@ class SenseTerms:
     """The terms that sense vectors are the sums of."""
 
     def __init__(self, disambiguator: Disambiguator) -> None:
-        self._lexicon, self._base = disambiguator.lexicon, Encoder(disambiguator.home.cache)
-        means = model.neighbour_means(disambiguator.knowledge)
+        self._lexicon, self._spec = disambiguator.lexicon, disambiguator.spec
+        description = self._spec.description
+        self._base = Encoder(disambiguator.home.cache, description.gloss_encoder)
+        means = model.neighbour_means(disambiguator.knowledge, description.neighbour_shrinkage)
         self.means = {
             name: means[name] for name in sense_vectors.GROUPS[disambiguator.options.graph]
         }
@@ -45,7 +47,7 @@ class SenseTerms:
         """Those of an entry's synsets, and of their neighbours."""
         synsets = self._lexicon.synsets[self._lexicon.senses(np.array([entry]))]
         needed = [synsets, *(each[synsets].indices for each in self.means.values())]
-        return SomeGlosses(self._base, self._lexicon, sense_vectors.weight("gloss.centre"), needed)
+        return SomeGlosses(self._base, self._lexicon, self._spec.weight("gloss.centre"), needed)
 
 
 class WordScores:
@@ -71,22 +73,22 @@ class WordScores:
     def breakdown(self, terms: SenseTerms) -> Breakdown:
         lexicon, senses = self._lexicon, self._senses
         synsets, glosses = lexicon.synsets[senses], terms.glosses(int(self._reading.entry[0]))
-        for_word, for_prior, for_topic = self._scorer.calibration
+        spec = self._disambiguator.spec
+        outputs = spec.description.outputs
+        for_word, for_prior, for_topic = spec.description.calibration.senses.values()
         (span,) = span_vectors(self._scorer.words(self._batch), self._reading)
-        query = np.concatenate(
-            [for_word * span[: model.QUERY], for_topic * span[model.QUERY : model.DIMENSIONS]]
-        )
-        own = sense_vectors.gloss_vectors(glosses.of(synsets), lexicon.lexnames[synsets])
+        query = np.concatenate([for_word * span[outputs.query], for_topic * span[outputs.topic]])
+        own = sense_vectors.gloss_vectors(spec, glosses.of(synsets), lexicon.lexnames[synsets])
         parts = {"gloss": own @ query}
         lent: dict[tuple[int, bool], float] = defaultdict(float)
         for name, means in terms.means.items():
-            worth = sense_vectors.neighbour_vectors(glosses.vectors, name) @ query
+            worth = sense_vectors.neighbour_vectors(spec, glosses.vectors, name) @ query
             effects = means[synsets][:, glosses.synsets].toarray() * worth
             parts[_NAMES[name]] = effects.sum(axis=1)
             for at in np.flatnonzero(to_winner := effects[self._place]):
                 lent[int(glosses.synsets[at]), name == "commonsense"] += float(to_winner[at])
         parts["frequency"] = for_prior * np.log(lexicon.prior[senses])
-        parts["capitals"] = for_word * span[model.PROPER] * lexicon.proper[senses]
+        parts["capitals"] = for_word * span[outputs.proper] * lexicon.proper[senses]
         parts["yours"] = self._scorer.user_link_bonus(self._batch, 0 * synsets, synsets)
         if bonus := float(parts["yours"][self._place]):
             reasons = self._linked_by_user(synsets[self._place])

@@ -19,9 +19,9 @@ from sensegraph.core.options import GraphPart
 from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.encoder.batch import Batch, LemmaCandidates
 from sensegraph.encoder.runtime import Encoder
+from sensegraph.encoder.spec import ModelSpec
 from sensegraph.encoder.words import Vocabulary
 from sensegraph.encoder.work_batches import work_batches
-from sensegraph.wsd.neural.model import WEIGHTS
 from sensegraph.wsd.neural.scorer import Scorer
 from sensegraph.wsd.neural.sense_vectors import sense_vectors
 
@@ -48,22 +48,27 @@ class Proposals:
 
 
 class ContextModel:
-    def __init__(self, knowledge: GraphArrays, encoder: Encoder, vectors: np.ndarray) -> None:
-        self.knowledge, self._lexicon = knowledge, knowledge.lexicon
-        self.vocabulary = Vocabulary(self._lexicon, encoder.tokenizer)
-        self.scorer = Scorer(knowledge, encoder, vectors)
-        self._ingredients = knowledge, encoder, vectors
+    def __init__(
+        self, spec: ModelSpec, knowledge: GraphArrays, encoder: Encoder, vectors: np.ndarray
+    ) -> None:
+        self.spec, self.knowledge, self._lexicon = spec, knowledge, knowledge.lexicon
+        self.vocabulary = Vocabulary(
+            self._lexicon, encoder.tokenizer, spec.description.window_pieces
+        )
+        self.scorer = Scorer(spec, knowledge, encoder, vectors)
+        self._ingredients = spec, knowledge, encoder, vectors
 
     def __reduce__(self) -> tuple:
         return ContextModel, self._ingredients
 
     @classmethod
-    def open(cls, snapshot: Snapshot, cache: Path, graph: str) -> "ContextModel":
+    def open(cls, spec: ModelSpec, snapshot: Snapshot, cache: Path, graph: str) -> "ContextModel":
         knowledge = snapshot.knowledge
         return cls(
+            spec,
             knowledge.without_links() if graph == GraphPart.WORDNET else knowledge,
-            Encoder(cache, WEIGHTS),
-            sense_vectors(snapshot, cache, graph),
+            Encoder(cache, spec.description.base, spec.weights),
+            sense_vectors(spec, snapshot, cache, graph),
         )
 
     def find_targets(self, work: list[DocumentChunk]) -> tuple[Targets, np.ndarray]:

@@ -4,22 +4,25 @@ from pathlib import Path
 
 import numpy as np
 
-from sensegraph._util import arrays, disk, progress, ragged
+from sensegraph._util import progress, ragged
+from sensegraph._util.cache import Cache, Provenance
 from sensegraph._util.workers.threads import in_threads
 from sensegraph.core.chunks import DocumentChunk
 from sensegraph.core.options import GraphPart
 from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.encoder.glosses import gloss_texts
+from sensegraph.encoder.spec import ModelSpec
 from sensegraph.encoder.work_batches import work_batches
 from sensegraph.wsd.neural.context import ContextModel
-from sensegraph.wsd.neural.model import WEIGHTS
 
 
 def gloss_tags(snapshot: Snapshot, cache: Path) -> np.ndarray:
     """Rows of a synset, a sense in its gloss, and that sense's probability."""
-    name = f"glosses-{snapshot.knowledge.wordnet_digest}-{disk.checksum(WEIGHTS)}.npy"
-    return arrays.mapped(
-        cache / name, lambda: _tag(ContextModel.open(snapshot, cache, GraphPart.WORDNET))
+    spec = ModelSpec.shipped()  # the graph has one set of GLOSS edges, whichever model reads it
+    inputs = {"model": spec.digest, "wordnet": snapshot.knowledge.wordnet_digest}
+    return Cache(cache).array(
+        Provenance("gloss-tags", 1, inputs),
+        lambda: _tag(ContextModel.open(spec, snapshot, cache, GraphPart.WORDNET)),
     )
 
 

@@ -9,28 +9,28 @@ from sensegraph._util import ragged
 from sensegraph.core.graph_arrays import GraphArrays
 from sensegraph.encoder.batch import Batch, LemmaCandidates
 from sensegraph.encoder.runtime import Encoder
+from sensegraph.encoder.spec import ModelSpec
 from sensegraph.encoder.vectors import unit
 from sensegraph.wsd.neural import model
-from sensegraph.wsd.neural.sense_vectors import weight
 
-# Added to the score of a sense that the user's own assertion joins to a word in the window.
-USER_LINK_BONUS = 4.0
 _ROWS_PER_STEP = 256  # stays in the processor's cache
 
 
 class Scorer:
-    def __init__(self, knowledge: GraphArrays, encoder: Encoder, vectors: np.ndarray) -> None:
+    def __init__(
+        self, spec: ModelSpec, knowledge: GraphArrays, encoder: Encoder, vectors: np.ndarray
+    ) -> None:
         self._knowledge, self._lexicon = knowledge, knowledge.lexicon
-        self._encoder, self._vectors = encoder, vectors
-        self._fit = float(weight("fit"))
-        self.calibration = model.CALIBRATION
+        self.encoder, self._vectors = encoder, vectors
+        self._fit = spec.description.fit
+        self._description, self._outputs = spec.description, spec.description.outputs
         self._all_proper = model.proper_entries(self._lexicon)
         self._log_prior = np.log(self._lexicon.prior)
 
     def words(self, batch: Batch) -> np.ndarray:
         """A vector for each word, whose topic part is its sentence's."""
-        words = self._encoder.encode(batch.pieces, batch.cases, batch.lengths)[batch.piece]
-        topics = words[:, model.QUERY : model.DIMENSIONS]
+        words = self.encoder.encode(batch.pieces, batch.cases, batch.lengths)[batch.piece]
+        topics = words[:, self._outputs.topic]
         topics[:] = unit(ragged.means(topics, batch.sentence_lengths))[batch.sentence]
         return words
 
@@ -44,22 +44,33 @@ class Scorer:
         word, topic = np.empty((2, len(senses)))
         for at in range(0, len(senses), _ROWS_PER_STEP):
             rows = slice(at, at + _ROWS_PER_STEP)
-            left, right = spans[owners[rows], : model.DIMENSIONS], self._vectors[synsets[rows]]
-            word[rows] = np.einsum("ij,ij->i", left[:, : model.QUERY], right[:, : model.QUERY])
-            topic[rows] = np.einsum("ij,ij->i", left[:, model.QUERY :], right[:, model.QUERY :])
-        word += spans[owners, model.PROPER] * lexicon.proper[senses]
+            left, right = (
+                spans[owners[rows], : self._outputs.dimensions],
+                self._vectors[synsets[rows]],
+            )
+            word[rows] = np.einsum(
+                "ij,ij->i",
+                left[:, : self._outputs.query_size],
+                right[:, : self._outputs.query_size],
+            )
+            topic[rows] = np.einsum(
+                "ij,ij->i",
+                left[:, self._outputs.query_size :],
+                right[:, self._outputs.query_size :],
+            )
+        word += spans[owners, self._outputs.proper] * lexicon.proper[senses]
         prior = self._log_prior[senses]
-        for_word, for_prior, for_topic = self.calibration
+        for_word, for_prior, for_topic = self._description.calibration.senses.values()
         final = for_word * word + for_prior * prior + for_topic * topic
         final += self.user_link_bonus(batch, batch.window[readings.first[owners]], synsets)
 
         traits = model.reading_traits(batch, readings, self._all_proper)
         logits = (
-            (spans[:, model.TRAITS :] * traits).sum(axis=1)
-            + spans[:, model.COUNT] * np.log1p(lexicon.entry_counts[readings.entry])
+            (spans[:, self._outputs.traits] * traits).sum(axis=1)
+            + spans[:, self._outputs.count] * np.log1p(lexicon.entry_counts[readings.entry])
             + self._fit * ragged.logsumexp(word + prior, sizes)
-            + model.INFLECTED_SHIFT * readings.inflected
-            + model.MULTIWORD_SHIFT * (readings.last > readings.first)
+            + self._description.calibration.lemmas["inflected"] * readings.inflected
+            + self._description.calibration.lemmas["multiword"] * (readings.last > readings.first)
         )
         return logits, ragged.softmax(final, sizes)
 
@@ -76,7 +87,9 @@ class Scorer:
         present = lexicon.synsets[lexicon.senses(readings.entry)]
         where = np.repeat(batch.window[readings.first], lexicon.sizes[readings.entry])
         rows, linked = self._user_links[present].nonzero()
-        return USER_LINK_BONUS * np.isin(windows * size + synsets, where[rows] * size + linked)
+        return self._description.user_link_bonus * np.isin(
+            windows * size + synsets, where[rows] * size + linked
+        )
 
 
 def span_vectors(words: np.ndarray, readings: LemmaCandidates) -> np.ndarray:

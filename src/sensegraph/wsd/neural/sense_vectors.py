@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from safetensors import safe_open
 
-from sensegraph._util import disk
+from sensegraph._util.cache import Provenance
 from sensegraph.core.graph_arrays import GraphArrays
 from sensegraph.core.options import GraphPart
 from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.encoder.glosses import embed_glosses
 from sensegraph.encoder.runtime import Encoder
+from sensegraph.encoder.spec import ModelSpec
 from sensegraph.encoder.vectors import centred
 from sensegraph.wsd.neural import model
 
@@ -20,47 +20,46 @@ GROUPS: dict[str, tuple[str, ...]] = {
     GraphPart.WORDNET: model.NEIGHBOURS[:2],
     GraphPart.CONCEPTNET: model.NEIGHBOURS[2:],
 }
-_NEIGHBOURS_TOPIC = 0.5
 _ROWS_PER_STEP = 8192
 
 
-def weight(name: str) -> np.ndarray:
-    with safe_open(model.WEIGHTS, "numpy") as file:
-        return file.get_tensor(name).astype(np.float32)
+def sense_vectors(spec: ModelSpec, snapshot: Snapshot, cache: Path, graph: str) -> np.ndarray:
+    provenance = Provenance("senses", 1, {"model": spec.digest, "graph": graph})
+    return snapshot.cache.array(
+        provenance, lambda: build(spec, snapshot.knowledge, cache, GROUPS[graph])
+    )
 
 
-def sense_vectors(snapshot: Snapshot, cache: Path, graph: str) -> np.ndarray:
-    name = f"senses-{graph}-{disk.checksum(model.WEIGHTS)}"
-    return snapshot.derived(name, lambda: build(snapshot.knowledge, Encoder(cache), GROUPS[graph]))
-
-
-def build(knowledge: GraphArrays, base: Encoder, groups: Iterable[str]) -> np.ndarray:
+def build(
+    spec: ModelSpec, knowledge: GraphArrays, cache: Path, groups: Iterable[str]
+) -> np.ndarray:
     """The glosses go through the frozen encoder, so the linker and this share their vectors."""
-    lexicon, neighbours = knowledge.lexicon, model.neighbour_means(knowledge)
-    glosses = centred(embed_glosses(base, lexicon), weight("gloss.centre"))
-    vectors = gloss_vectors(glosses, lexicon.lexnames)
+    lexicon, frozen = knowledge.lexicon, Encoder(cache, spec.description.gloss_encoder)
+    neighbours = model.neighbour_means(knowledge, spec.description.neighbour_shrinkage)
+    glosses = centred(embed_glosses(frozen, lexicon), spec.weight("gloss.centre"))
+    vectors = gloss_vectors(spec, glosses, lexicon.lexnames)
     for name in groups:
         means = neighbours[name].astype(np.float32)
-        lenders = np.unique(means.indices)
-        vectors += means[:, lenders] @ neighbour_vectors(glosses[lenders], name)
+        used = np.unique(means.indices)
+        vectors += means[:, used] @ neighbour_vectors(spec, glosses[used], name)
     return vectors
 
 
-def gloss_vectors(glosses: np.ndarray, lexnames: np.ndarray) -> np.ndarray:
+def gloss_vectors(spec: ModelSpec, glosses: np.ndarray, lexnames: np.ndarray) -> np.ndarray:
     """What a synset has from its own gloss."""
-    vectors = glosses @ np.hstack([weight("gloss.direct"), weight("gloss.topic")])
-    inner, bias, outer, kinds = (
-        weight(f"gloss.{name}") for name in ("in", "bias", "out", "lexnames")
+    direct, topic, inner, bias, outer, kinds = (
+        spec.weight(f"gloss.{name}")
+        for name in ("direct", "topic", "in", "bias", "out", "lexnames")
     )
+    vectors = glosses @ np.hstack([direct, topic])
     for at in range(0, len(glosses), _ROWS_PER_STEP):
         rows = slice(at, at + _ROWS_PER_STEP)
         hidden = np.maximum(glosses[rows] @ inner + bias, 0)
-        vectors[rows, : model.QUERY] += hidden @ outer + kinds[lexnames[rows]]
+        vectors[rows, spec.description.outputs.query] += hidden @ outer + kinds[lexnames[rows]]
     return vectors
 
 
-def neighbour_vectors(glosses: np.ndarray, group: str) -> np.ndarray:
+def neighbour_vectors(spec: ModelSpec, glosses: np.ndarray, group: str) -> np.ndarray:
     """What a synset gives to those that have it as a neighbour of this kind."""
-    return glosses @ np.hstack(
-        [weight(f"neighbours.{group}"), _NEIGHBOURS_TOPIC * weight("gloss.topic")]
-    )
+    topic = spec.description.neighbour_topic_share * spec.weight("gloss.topic")
+    return glosses @ np.hstack([spec.weight(f"neighbours.{group}"), topic])
