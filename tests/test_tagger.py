@@ -68,7 +68,8 @@ def test_a_long_document_is_tagged_to_its_end(shared, method):
 
 @pytest.mark.parametrize("method", ["ppr", "blend", "extgm", "gm", "degree"])
 def test_short_documents_do_not_reach_into_each_other(graph, semcor, method):
-    tagger, rng = Tagger(graph, method=method, semcor=semcor), random.Random(0)
+    tagger = Tagger(graph, method=method, semcor=semcor if method == "blend" else None)
+    rng = random.Random(0)
     words = ["bank", "plane", "money.", "river", "wood.", "saw", "airport", "the"]
     texts = [" ".join(rng.choices(words, k=rng.choice([0, 1, 3, 9, 70]))) for _ in range(25)]
     results = tagger.pipe([*texts, None])

@@ -1,10 +1,10 @@
 """AnalogySpace set up on one graph, and asked about one concept."""
 
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from sensegraph._util.limits import within
-from sensegraph.core.options import MethodName, MethodOptions
+from sensegraph.core.options import MethodName, MethodOptions, SpaceKeywords
 from sensegraph.graph import Graph
 from sensegraph.wsd.blending.recipe import Recipe
 from sensegraph.wsd.blending.similar import Analogies, Similar
@@ -16,9 +16,15 @@ def similar(
     *,
     limit: int = 10,
     plot: str | Path | None = None,
-    **options: Any,
+    **options: Unpack[SpaceKeywords],
 ) -> list[Similar]:
-    """The concepts nearest a word or sense, then its likeliest features. See `wsd similar`."""
+    """The concepts nearest a word or sense, then its likeliest features. See `wsd similar`.
+
+    `plot` names a PNG, SVG or PDF file to draw them in.
+
+    >>> [each.kind for each in similar("goose", limit=1)]
+    ['concept', 'feature']
+    """
     within("limit", limit, 1, 10_000)
     if plot:
         from sensegraph.writers import charts

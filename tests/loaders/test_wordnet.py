@@ -4,7 +4,8 @@ import pytest
 import tiny
 
 from sensegraph import SensegraphError
-from sensegraph.loaders.wordnet import read_wordnet
+from sensegraph.loaders import wordnet
+from sensegraph.loaders.wordnet import read_wordnet, split_gloss
 
 
 def test_synsets_have_nltk_names_and_glosses_apart_from_examples(sources):
@@ -15,6 +16,30 @@ def test_synsets_have_nltk_names_and_glosses_apart_from_examples(sources):
     assert aircraft["examples"] == ["the plane landed late"]
     assert synsets.loc[tiny.synset_id("wood_plane"), "name"] == "plane.n.03"
     assert synsets.loc[tiny.synset_id("huge"), ["name", "pos"]].tolist() == ["huge.s.01", "a"]
+
+
+@pytest.mark.parametrize(
+    ("gloss", "definition", "examples"),
+    [
+        ('gain (in the phrase "a b"); "c d"', 'gain (in the phrase "a b")', ["c d"]),
+        ('reach, e.g., "a b"; "c d"', 'reach, e.g., "a b"', ["c d"]),
+        ('a workplace; as in the expression "a b";', 'a workplace; as in the expression "a b"', []),
+        ('(of a ball) "a b"', "(of a ball)", ["a b"]),
+        ('confine:"a; b"- Poe; "c d', "confine", ["a; b", "c d"]),
+        ('close in; a b"', "close in", ["a b"]),
+        ('hint; "a b; "c d"', "hint", ["a b", "c d"]),
+        ('a local branch"', "a local branch", []),
+        ("""so; "a b"; (`thusly' is a variant)""", "so (`thusly' is a variant)", ["a b"]),
+    ],
+)
+def test_a_definition_is_whole(gloss, definition, examples):
+    assert split_gloss(gloss) == (definition, examples)
+
+
+def test_a_wordnet_with_other_offsets_is_refused(sources, monkeypatch):
+    monkeypatch.setattr(wordnet, "_PRINCETON", (37, wordnet._PRINCETON[1]))
+    with pytest.raises(SensegraphError, match="other offsets than Princeton's"):
+        read_wordnet(sources["wordnet"])
 
 
 def test_a_sense_keeps_its_letter_case_and_a_pointer_pair_is_stored_once(sources):

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from sensegraph._util import ragged
+from sensegraph.core import sense_names
 
 POS = "nvar"
 NOUN, VERB, ADJECTIVE, ADVERB = range(4)
@@ -56,28 +57,48 @@ class Lexicon:
         word = self.word(lemma.lower().replace("_", " "))
         return None if word is None or not self.sizes[4 * word + pos] else 4 * word + pos
 
-    def sense(self, key: str) -> int | None:
-        """The sense with this key. Letter case is free, and `%3` may stand for `%5`."""
-        lemma, _, rest = key.lower().partition("%")
-        word = self.word(lemma.replace("_", " "))
-        if word is None:
+    def sense(self, name: str, word: str = "") -> int | None:
+        """The sense with this key or, given any other name that `synset` reads, that synset's
+        sense for `word`, or else for the word in the name, or else for the synset's first word."""
+        key = sense_names.sense_key(name.strip())
+        if "%" in key:
+            lemma = self.word(key.partition("%")[0].replace("_", " "))
+            senses = range(0) if lemma is None else range(*self.first_sense[4 * lemma :][:5:4])
+            return next((sense for sense in senses if self.keys[sense] == key), None)
+        if (synset := self.synset(name)) is None:
             return None
-        wanted = (f"{lemma}%{rest}", f"{lemma}%{rest}".replace("%3", "%5"))
-        senses = range(self.first_sense[4 * word], self.first_sense[4 * word + 4])
-        return next((sense for sense in senses if self.keys[sense] in wanted), None)
+        words = [word.lower().replace(" ", "_")]
+        words += [each.rsplit(".", 2)[0] for each in (key, self.names[synset])]
+        return max(
+            np.flatnonzero(self.synsets == synset).tolist(),
+            key=lambda sense: [self.keys[sense].startswith(f"{each}%") for each in words],
+        )
 
-    def synset(self, text: str) -> int | None:
-        """The synset with this sense key, or this name. `plane.n.01` is also `airplane.n.01`."""
-        if (sense := self.sense(text)) is not None:
-            return int(self.synsets[sense])
-        name = text.lower().replace(" ", "_")
-        if name in self.names:
-            return self.names.index(name)
-        if found := re.fullmatch(r"(.+)\.([nvar])\.0*([1-9]\d*)", name):
-            entry, rank = self.entry(found[1], POS.index(found[2])), int(found[3]) - 1
-            if entry is not None and rank < self.sizes[entry]:
-                return int(self.synsets[self.first_sense[entry] + rank])
-        return None
+    def synset(self, name: str) -> int | None:
+        """The synset with this sense key, NLTK name (`plane.n.01` is also `airplane.n.01`) or id
+        (`09213565-n`, `n09213565`, `wn:09213565n`). An id of BabelNet's raises an error."""
+        text = sense_names.sense_key(name.strip())
+        if "%" in text:
+            sense = self.sense(text)
+        elif (synset := self._by_name.get(sense_names.synset_id(text) or text)) is not None:
+            return synset
+        else:
+            sense = self._numbered(text)
+        return None if sense is None else int(self.synsets[sense])
+
+    def _numbered(self, name: str) -> int | None:
+        """The sense that `tiny.a.01` counts to. `tiny.s.01` counts only satellite adjectives."""
+        if not (found := re.fullmatch(r"(.+)\.([nvars])\.0*([1-9]\d{0,2})", name)):
+            return None
+        if (entry := self.entry(found[1], POS.index(found[2].replace("s", "a")))) is None:
+            return None
+        senses = range(*self.first_sense[entry : entry + 2])
+        counted = [each for each in senses if found[2] != "s" or "%5" in self.keys[each]]
+        return next(iter(counted[int(found[3]) - 1 :]), None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return {name: n for names in (self.names, self.synset_ids) for n, name in enumerate(names)}
 
     def senses(self, entries: np.ndarray) -> np.ndarray:
         """The senses of each entry, concatenated."""

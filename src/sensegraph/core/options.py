@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar, Unpack
 
 from sensegraph._util.errors import SensegraphError
 from sensegraph._util.limits import within
@@ -100,16 +100,66 @@ CORPORA = ("task7", "all", "senseval2", "senseval3", "semeval2007", "semeval2013
 LONGEST_DEGREE_PATH = 3
 
 # The options that only some methods take.
+_KNOWLEDGE_BASED = ("gm", "extgm", "degree", "ppr", "blend")
 _TAKEN_BY = {
+    "graph": ("context", *_KNOWLEDGE_BASED),
+    "backoff": _KNOWLEDGE_BASED,
     "paper": ("gm", "extgm", "degree", "blend"),
     "engine": ("gm", "extgm"),
     "max_length": ("gm", "extgm", "degree"),
-    "window": ("gm", "extgm", "degree", "ppr", "blend"),
+    "window": _KNOWLEDGE_BASED,
     "plain": ("ppr",),
+    "semcor": ("blend",),
     "without": ("blend",),
     "triples": ("blend",),
     "axes": ("blend",),
 }
+# The options of the linking method `profile`, each with the filter that it belongs to, if any.
+_PROFILE_OPTIONS = {
+    "resources": None,
+    "filter": None,
+    "corpus": None,
+    "top_n": Filter.TOP_N,
+    "threshold": Filter.THRESHOLD,
+    "percent": Filter.TOP_PERCENT,
+}
+
+
+class SpaceKeywords(TypedDict, total=False):
+    """The fields of `MethodOptions` that say what knowledge is used."""
+
+    graph: str
+    coarse: bool
+    clusters: str | Path | None
+    semcor: str | Path | None
+    without: Sequence[str] | None
+    triples: Sequence[str | Path] | None
+    axes: int | None
+
+
+class MethodKeywords(SpaceKeywords, total=False):
+    """The fields of `MethodOptions`, but for `method`."""
+
+    backoff: bool
+    engine: str
+    paper: bool
+    max_length: int | None
+    window: int | None
+    plain: bool
+
+
+class LinkKeywords(TypedDict, total=False):
+    """The fields of `LinkOptions`."""
+
+    method: str
+    min_confidence: float | None
+    heads: bool | None
+    resources: tuple[str, ...]
+    filter: str
+    top_n: int
+    threshold: float
+    percent: float
+    corpus: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,22 +198,23 @@ class MethodOptions:
             choose("source", source, Source)
         for name, methods in _TAKEN_BY.items():
             if self.method not in methods and getattr(self, name) != getattr(MethodOptions, name):
-                raise SensegraphError(
-                    f"--{name.replace('_', '-')} needs --method {' or '.join(methods)}."
-                )
+                raise SensegraphError(f"{flag(name)} needs --method {' or '.join(methods)}.")
 
     @classmethod
-    def each(cls, methods: Sequence[str], **options: Any) -> list["MethodOptions"]:
+    def each(
+        cls, methods: Sequence[str], **options: Unpack[MethodKeywords]
+    ) -> list["MethodOptions"]:
         """Each method with the options that it takes. One that none takes is refused."""
 
-        def takes(method: str, name: str) -> bool:
-            takers = set(methods).intersection(_TAKEN_BY.get(name, ()))
-            return method in takers or not takers
+        def taken(method: str) -> dict[str, Any]:
+            takers = {name: set(methods).intersection(_TAKEN_BY.get(name, ())) for name in options}
+            return {n: value for n, value in options.items() if method in (takers[n] or methods)}
 
-        return [
-            cls(method=method, **{name: options[name] for name in options if takes(method, name)})
-            for method in methods
-        ]
+        if not methods:
+            for name, value in options.items():
+                if value != getattr(cls, name):
+                    raise SensegraphError(f"{flag(name)} needs a --method to apply to.")
+        return [cls(method=method, **taken(method)) for method in methods]
 
     def window_or(self, default: int) -> int:
         return default if self.window is None else self.window
@@ -215,8 +266,24 @@ class LinkOptions:
             )
         if self.corpus:  # it is stored with the graph, and read again from any folder
             object.__setattr__(self, "corpus", str(Path(self.corpus).expanduser().absolute()))
-        if self.method != LinkMethod.PROFILE and (self.corpus or self.filter != Filter.TOP_N):
-            raise SensegraphError("--corpus and --filter need --method profile.")
+
+    @classmethod
+    def checked(cls, **options: Unpack[LinkKeywords]) -> "LinkOptions":
+        """For options that a user gives: one that the method or filter ignores is refused."""
+        chosen = cls(**options)
+        for name, filter in _PROFILE_OPTIONS.items():
+            if getattr(chosen, name) == getattr(cls, name):
+                continue
+            if chosen.method != LinkMethod.PROFILE:
+                raise SensegraphError(f"{flag(name)} needs --method profile.")
+            if filter not in (None, chosen.filter):
+                raise SensegraphError(f"{flag(name)} needs --filter {filter}.")
+        return chosen
+
+
+def flag(name: str) -> str:
+    """The command line's name for a keyword that is not at its default."""
+    return "--no-backoff" if name == "backoff" else f"--{name.replace('_', '-')}"
 
 
 def choose(name: str, value: str, choices: type[_Choice]) -> _Choice:

@@ -1,9 +1,11 @@
 """WordNet 3.0's database files (wndb(5WN), senseidx(5WN)) as the graph's tables."""
 
+import hashlib
 import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from itertools import dropwhile
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
@@ -12,6 +14,7 @@ import pandas as pd
 from sensegraph._util.errors import SensegraphError
 from sensegraph.core.lexicon import LEXNAMES
 from sensegraph.core.schema import POINTERS
+from sensegraph.core.sense_names import sense_key
 from sensegraph.loaders.archives import members
 from sensegraph.loaders.files import chunks
 
@@ -26,7 +29,12 @@ FOR_NLTK = (
 _SYMBOLS = dict(zip("@ @i #m #p #s * > ;c ;r ;u < \\ ^ ! & $ + =".split(), POINTERS, strict=True))
 _SYMMETRIC = {"!", "&", "$", "+", "="}
 _KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
-_FIRST_EXAMPLE = re.compile(r'(?:^|[;:,)] *| )"(?=.*")')
+# A few quotations lack their closing quote, or their opening one.
+_QUOTATION = re.compile(r'"((?:(?!; ")[^"])+)"?|(?<=; )([^";]+)"(?=;|$)')
+_LEADS_TO_A_QUOTATION = ("e.g.", "e.g.,", "as in", "the phrase", "the expression")
+_USAGE_NOTE = re.compile(r'"; (\(`[^"]*\))')
+# Princeton's release: its number of synsets, and a hash of their ids.
+_PRINCETON = 117_659, "8d62785575cb94e0f5823485bc7ad00d6e3d0b79c990f334337aa86eef86ed36"
 _Parsed = TypeVar("_Parsed")
 
 
@@ -41,6 +49,7 @@ def read_wordnet(path: Path) -> dict[str, pd.DataFrame]:
             pointers.update(own_pointers)
     senses = list(_lines(path, texts, "index.sense", _sense))
     _check_whole(path, forms, senses, pointers)
+    _check_offsets(path, list(forms))
 
     names = _names(synsets, forms, senses)
     edges = pd.DataFrame(sorted(pointers), columns=["type", "start", "end"], dtype="str")
@@ -126,10 +135,25 @@ def _synset(line: str) -> tuple[tuple, dict[str, str], list[tuple[str, str, str]
         if symbol in _SYMBOLS and other != id_:
             flip = symbol in _SYMMETRIC and other < id_
             pointers.append((_SYMBOLS[symbol], *((other, id_) if flip else (id_, other))))
-    cut = found.start() + (found[0][0] == ")") if (found := _FIRST_EXAMPLE.search(gloss)) else None
-    examples = re.findall(r'"([^"]+)"', gloss[cut:]) if found else []
-    synset = (id_, fields[2], gloss[:cut].strip("; \t"), examples, LEXNAMES[int(fields[1])])
+    synset = (id_, fields[2], *split_gloss(gloss.strip()), LEXNAMES[int(fields[1])])
     return synset, forms, pointers
+
+
+def split_gloss(gloss: str) -> tuple[str, list[str]]:
+    """The definition, with any quotation or note on usage that belongs to it, and the examples."""
+
+    def continues_definition(quotation: re.Match) -> bool:
+        before = gloss[: quotation.start()].rstrip()
+        in_brackets = before.count("(") > before.count(")") and not before.endswith(";")
+        return in_brackets or before.endswith(_LEADS_TO_A_QUOTATION)
+
+    examples = list(dropwhile(continues_definition, _QUOTATION.finditer(gloss)))
+    cut = examples[0].start() if examples else len(gloss)
+    definition = gloss[:cut].strip(";:, \t")
+    if definition.count('"') == 1:
+        definition = definition.replace('"', "")
+    notes = _USAGE_NOTE.findall(gloss, cut)
+    return " ".join([definition, *notes]), [each[1] or each[2] for each in examples]
 
 
 def _synset_id(offset: str, kind: str) -> str:
@@ -138,7 +162,7 @@ def _synset_id(offset: str, kind: str) -> str:
 
 def _sense(line: str) -> tuple[str, str, str, int, int]:
     key, offset, number, count = line.split()
-    lemma, rest = key.split("%")
+    lemma, rest = (key := sense_key(key)).split("%")
     return lemma.replace("_", " "), f"{offset}-{_KEY_POS[rest[0]]}", key, int(number), int(count)
 
 
@@ -151,6 +175,17 @@ def _check_whole(path: Path, forms: dict[str, dict[str, str]], senses: list, poi
         raise SensegraphError(
             f"The WordNet in {path} is incomplete: index.sense and the data files disagree on "
             f"{len(odd):,} synsets, such as {min(odd, default='none')}. Get a fresh copy."
+        )
+
+
+def _check_offsets(path: Path, ids: list[str]) -> None:
+    """An id is a place in a file, so a WordNet that was compiled again has other ids."""
+    size, digest = _PRINCETON
+    if len(ids) >= size and hashlib.sha256(" ".join(sorted(ids)).encode()).hexdigest() != digest:
+        raise SensegraphError(
+            f"The WordNet in {path} has other offsets than Princeton's release of 3.0, as Debian's "
+            "package and other rebuilt copies do. Its synset ids would match nobody else's. "
+            "Load Princeton's with --wordnet 3.0."
         )
 
 
