@@ -7,17 +7,20 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
+import msgspec
 import numpy as np
 
 from sensegraph._util import disk
 from sensegraph._util.errors import SensegraphError
 from sensegraph._util.home import Home
 from sensegraph._util.workers import Workers
+from sensegraph.building import freshness
 from sensegraph.building.builder import GraphBuilder
-from sensegraph.core.options import LinkOptions, MethodOptions
+from sensegraph.core.options import LinkKeywords, LinkOptions, MethodOptions
 from sensegraph.core.schema import TABLES
+from sensegraph.core.suggestions import senses_of, synset_named
 from sensegraph.cypher.embedded import EmbeddedStore
 from sensegraph.cypher.manifest import NotReadyError
 from sensegraph.cypher.snapshot import Snapshot
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from sensegraph.building.loading import LoadReport
+    from sensegraph.cypher.facts import Fact
     from sensegraph.cypher.search import Hit
     from sensegraph.linking.relink import LinkReport
     from sensegraph.wsd.disambiguator import Disambiguator
@@ -38,7 +42,13 @@ if TYPE_CHECKING:
 class Graph:
     """The embedded graph in `home`, or the one on the Neo4j server at `neo4j`.
 
-    The defaults come from WSD_HOME and WSD_NEO4J_URI.
+    The defaults come from WSD_HOME and WSD_NEO4J_URI. Whatever a method needs and the graph lacks
+    is built first.
+
+    >>> from sensegraph import Graph
+    >>> with Graph() as graph:
+    ...     graph.senses("geese")[0]["synset"]
+    'goose.n.01'
     """
 
     def __init__(self, *, home: str | Path | None = None, neo4j: str | None = None) -> None:
@@ -63,40 +73,61 @@ class Graph:
         self.close()
 
     def close(self) -> None:
+        """Let go of the server's connections. A `with` block does this."""
         self.store.close()
 
     def load(
         self, *, wordnet: str | Path | None = None, conceptnet: str | Path | None = None
     ) -> LoadReport:
-        """Fill the graph, or bring it up to date. If it had links, they are renewed."""
+        """Fill the graph, or bring it up to date. If it had links, they are renewed.
+
+        `wordnet` is "3.0" or a path, and `conceptnet` "4", "5.7", "none" or a path. A source that
+        is left out stays as it was.
+        """
         from sensegraph.building import loading
-        from sensegraph.linking import relink
 
         with self.store.writing() as session:
             report = loading.load(session, self.home.downloads, wordnet, conceptnet)
-            if (manifest := session.loaded()).linking and not manifest.linked:
-                relink.link_graph(session, relink.last_options(session), self.home.cache)
+            manifest = session.loaded()
+            if manifest.linking and not freshness.is_fresh(manifest, "links"):
+                self._builder.link(session)
         return report
 
     def disambiguate_conceptnet(
-        self, *, jobs: int | None = None, scheduler: str | None = None, **options: Any
+        self,
+        *,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        **options: Unpack[LinkKeywords],
     ) -> LinkReport:
-        """Link every assertion to senses, and replace the COMMONSENSE edges. See `LinkOptions`."""
-        from sensegraph.linking import relink
+        """Link every assertion to senses, and replace the COMMONSENSE and NEGATED edges.
 
-        chosen, workers = LinkOptions(**options), Workers(jobs, scheduler)
+        The keywords are the options of `wsd disambiguate-conceptnet`: see `LinkOptions`.
+        """
+        chosen, workers = LinkOptions.checked(**options), Workers(jobs, scheduler)
         with self._builder.writing() as session:
-            return relink.link_graph(session, chosen, self.home.cache, workers)
+            return self._builder.link(session, chosen, workers)
 
-    def link(self, assertions: str | Path | pd.DataFrame, **options: Any) -> pd.DataFrame:
-        """Senses for the rows of a file or table of relation, start and end. Changes nothing."""
+    def link(
+        self, assertions: str | Path | pd.DataFrame, **options: Unpack[LinkKeywords]
+    ) -> pd.DataFrame:
+        """Senses for the rows of a file or table of relation, start and end. Changes nothing.
+
+        `accepted` and the ends' confidences are about the senses. `truth` is the chance that the
+        relation holds between them.
+
+        >>> import pandas as pd
+        >>> rows = pd.DataFrame([{"relation": "UsedFor", "start": "plane", "end": "fly"}])
+        >>> Graph().link(rows)[["start_synset", "end_synset"]].values.tolist()
+        [['airplane.n.01', 'fly.v.01']]
+        """
         from sensegraph.core.assertions import TRIPLE
         from sensegraph.linking import linker
         from sensegraph.linking.background import open_background
         from sensegraph.linking.evidence import Evidence
         from sensegraph.loaders.assertions import user_assertions, user_rows
 
-        chosen = LinkOptions(**options)
+        chosen = LinkOptions.checked(**options)
         rows, _ = user_rows(assertions, optional=False)
         snapshot, cache = self.snapshot(linked=False), self.home.cache
         background = open_background(snapshot, self.store, cache)
@@ -107,45 +138,103 @@ class Graph:
             for name in ("key", "synset", "confidence", "exact")
             for end in ("start", "end")
         ]
-        return rows[TRIPLE].reset_index(drop=True).join(linked[[*columns, "accepted"]])
+        return rows[TRIPLE].reset_index(drop=True).join(linked[[*columns, "accepted", "truth"]])
 
     def add(self, assertions: str | Path | pd.DataFrame) -> LinkReport:
-        """Keep the user's own assertions in the graph, and link them."""
-        from sensegraph.loaders.assertions import check_pins, user_assertions, user_rows
+        """Keep the user's own assertions in the graph, link them, and take them as true.
 
-        rows, place = user_rows(assertions, optional=True)
+        Besides relation, start and end, a row may have `weight`, `source`, and a `start_key` or
+        `end_key` that pins that end. What it leaves out stays as it was last given.
+        """
+        return self._revise(self._assertions(assertions), keep=True)
+
+    def pin(
+        self, relation: str, start: str, end: str, start_sense: str, end_sense: str
+    ) -> LinkReport:
+        """Fix the senses of an assertion's ends. What looks like a slip is refused."""
+        from sensegraph.linking.checks import check_pin
+
+        row = self._assertions(_row(relation, start, end, start_key=start_sense, end_key=end_sense))
         lexicon = self.snapshot(linked=True).knowledge.lexicon
-        return self._revise(check_pins(user_assertions(rows), lexicon, place), keep=True)
+        with self.store.reading() as session:
+            check_pin(session, lexicon, row)
+        return self._revise(row, keep=True)
+
+    def reject(self, relation: str, start: str, end: str) -> LinkReport:
+        """Deny an assertion that the graph holds, so that it makes no COMMONSENSE edge."""
+        from sensegraph.linking.checks import check_rejection
+
+        row = self._assertions(_row(relation, start, end))
+        with self.store.reading() as session:
+            check_rejection(session, row)
+        return self._revise(row.assign(negated=True), keep=True)
 
     def forget(self, assertions: str | Path | pd.DataFrame) -> LinkReport:
         """Remove the user's own assertions, so that ConceptNet's are linked as before."""
+        from sensegraph.linking.checks import check_forgetting
         from sensegraph.loaders.assertions import user_assertions, user_rows
 
-        return self._revise(user_assertions(user_rows(assertions, optional=False)[0]), keep=False)
+        rows = user_assertions(user_rows(assertions, optional=False)[0])
+        self.snapshot(linked=True)
+        with self.store.reading() as session:
+            check_forgetting(session, rows)
+        return self._revise(rows, keep=False)
+
+    def _assertions(self, given: str | Path | pd.DataFrame) -> pd.DataFrame:
+        from sensegraph.loaders.assertions import check_pins, user_assertions, user_rows
+
+        rows, place = user_rows(given, optional=True)
+        lexicon = self.snapshot(linked=True).knowledge.lexicon
+        return check_pins(user_assertions(rows, weight=np.nan), lexicon, place)
 
     def _revise(self, rows: pd.DataFrame, *, keep: bool) -> LinkReport:
         from sensegraph.linking.background import open_background
         from sensegraph.linking.revision import revise
 
-        snapshot, cache = self.snapshot(linked=True), self.home.cache
+        snapshot, cache = self._builder.snapshot(linked=True, renewed=True), self.home.cache
         background = open_background(snapshot, self.store, cache)
         with self._builder.writing() as session:
             return revise(session, snapshot.knowledge, background, rows, cache, keep=keep)
 
+    def facts(self, sense: str) -> list[Fact]:
+        """What holds of a sense, directly or through its hypernyms, the nearest first.
+
+        Denials are among them, and a nearer one takes the place of what it denies.
+
+        >>> facts = Graph().facts("jet.n.01")
+        >>> "airplane.n.01 UsedFor fly.v.01" in map(str, facts)
+        True
+        """
+        from sensegraph.cypher import facts
+
+        synset = synset_named(self.snapshot(linked=False).knowledge.lexicon, sense)
+        knowledge = self._builder.snapshot(linked=True, renewed=True).knowledge
+        with self.store.reading() as session:
+            return facts.facts(session, knowledge, synset)
+
     def search(
         self, sense: str, *, related: str | None = None, limit: int | None = None
     ) -> list[Hit]:
-        """Indexed mentions of a sense or a kind of it, or of what is `related` to it."""
+        """Indexed mentions of a sense or a kind of it.
+
+        With `related`, they are mentions of what stands in that relation to the sense, each with
+        the `edge` that says so.
+        """
         from sensegraph.cypher import search
 
         knowledge = self._builder.snapshots.current().knowledge
+        synset = synset_named(knowledge.lexicon, sense)
+        if related is not None:
+            self._builder.snapshot(linked=True, renewed=True)
         with self.store.reading() as session:
-            return search.search(session, knowledge, sense, related, limit)
+            return search.search(session, knowledge, synset, related, limit)
 
     def senses(self, word: str) -> list[dict[str, str]]:
-        """The `synset`, `sense_key` and `gloss` of each sense of a word, in any inflection."""
-        from sensegraph.cypher import search
+        """The `synset`, `sense_key` and `gloss` of each sense of a word, in any inflection.
 
+        >>> [sense["synset"] for sense in Graph().senses("aardvarks")]
+        ['aardvark.n.01']
+        """
         lexicon = self._builder.snapshots.current().knowledge.lexicon
         return [
             {
@@ -153,24 +242,31 @@ class Graph:
                 "sense_key": lexicon.keys[sense],
                 "gloss": lexicon.glosses[synset],
             }
-            for sense in search.senses_of(lexicon, word)
+            for sense in senses_of(lexicon, word)
             for synset in [lexicon.synsets[sense]]
         ]
 
     def documents(self) -> list[str]:
         """The names of the indexed documents."""
-        from sensegraph.cypher import index
+        from sensegraph.cypher.documents import read_documents
 
-        return index.names(self.store)
+        with self.store.reading() as session:
+            return [document.name for document in read_documents(session) if document.current]
 
     def remove_documents(self, names: str | Iterable[str]) -> None:
-        from sensegraph.cypher import index
+        """Take documents out of the index: all of them or, after an error, none."""
+        from sensegraph.cypher import documents
 
-        index.remove(self.store, [names] if isinstance(names, str) else names)
+        documents.remove(self.store, [names] if isinstance(names, str) else names)
 
     def query(
         self, cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False
     ) -> list[dict[str, Any]]:
+        """Run a Cypher query, which may change the graph only with `write`.
+
+        >>> Graph().query("MATCH (s:Synset {name: $name}) RETURN s.id", {"name": "dog.n.01"})
+        [{'s.id': '02084071-n'}]
+        """
         if not cypher.strip():
             raise SensegraphError("The query is empty.")
         if not is_text(cypher):
@@ -178,18 +274,25 @@ class Graph:
         return self.store.query(cypher, parameters or {}, write)
 
     def info(self) -> dict[str, Any]:
-        """What is loaded and from where, how much of it there is, and the bytes on disk."""
+        """What is loaded, what made it, what is `out_of_date`, how much there is, and its bytes.
+
+        >>> Graph().info()["counts"]["Synset"]
+        117659
+        """
         home = self.home
         info: dict[str, Any] = {"store": self.store.location, "home": str(home.root)}
         try:
             with self.store.reading() as session:
                 manifest = session.loaded()
+                documents = session.values(session.statement("provenances"))
                 info |= {
                     "loaded": True,
                     "format": manifest.format,
                     "wordnet": manifest.wordnet,
                     "conceptnet": manifest.conceptnet,
                     "linking": manifest.linking if manifest.linked else None,
+                    "made_by": msgspec.to_builtins(manifest.steps),
+                    "out_of_date": freshness.out_of_date(manifest, dict(documents)),
                     "counts": session.counts(TABLES),
                 }
         except NotReadyError as error:
@@ -217,6 +320,12 @@ class Graph:
             Path(path).expanduser().stat()  # a mistyped name should not wait for a build
         snapshot = self.snapshot(linked=options.uses_links, glossed=options.uses_glosses)
         return Disambiguator(snapshot, self.store, self.home, options)
+
+
+def _row(relation: str, start: str, end: str, **keys: str) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame([{"relation": relation, "start": start, "end": end, **keys}], dtype=object)
 
 
 def _open_store(home: Home, uri: str | None) -> Store:

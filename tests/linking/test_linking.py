@@ -47,7 +47,7 @@ def test_inflections_phrases_unknown_words_and_negations(shared):
         "truck.n.01",
     ]
     assert found["start_exact"].tolist() == [True, False, False, True]
-    assert found["accepted"].tolist() == [True, True, False, False]
+    assert found["accepted"].tolist() == [True, True, False, True]
 
 
 def test_a_row_does_not_depend_on_the_rows_beside_it(shared):
@@ -99,7 +99,7 @@ def test_changes_of_the_users_leave_what_a_whole_relinking_would(graph, monkeypa
     rng, words = random.Random(0), ["plane", "fly", "wood", "bank", "river", '{"a": 1}']
     edges = "MATCH (a)-[e:COMMONSENSE|MEANS]->(b) RETURN a, e, b"
     for longest_list in (300, 1):
-        monkeypatch.setattr("sensegraph.cypher.session.LONGEST_LIST", longest_list)
+        monkeypatch.setattr("sensegraph.cypher.embedded_session.LONGEST_LIST", longest_list)
         monkeypatch.setattr("sensegraph.cypher.embedded_session._FEW_EDGES", longest_list - 1)
         rows = pd.DataFrame(
             [("NotUsedFor", "plane", "fly")]

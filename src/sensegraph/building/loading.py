@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensegraph._util import progress
+from sensegraph._util import disk, progress
+from sensegraph._util.columns import is_in
 from sensegraph._util.errors import SensegraphError
+from sensegraph.building import freshness
 from sensegraph.core.assertions import concepts
-from sensegraph.core.schema import TABLES
+from sensegraph.core.schema import LINKS, STAMP, TABLES
 from sensegraph.cypher import sync
 from sensegraph.cypher.manifest import Manifest
 from sensegraph.cypher.session import Session
@@ -18,6 +20,7 @@ from sensegraph.loaders.conceptnet import no_conceptnet, read_conceptnet
 from sensegraph.loaders.wordnet import read_wordnet
 
 NO_CONCEPTNET = "none"
+_CONCEPTNET_TABLES = ("Concept", "ASSERTS")
 
 
 @dataclass(frozen=True)
@@ -55,26 +58,52 @@ def load(
     changes = sync.plan(session, tables)
     # Concepts that only the user's assertions hold always look stale, and always stay.
     changed = sum(len(each) for each in changes if each.table.name != "Concept")
-    stale_links = bool(changed or before.unfinished)
-    if stale_links:
-        links = {
-            name: pd.DataFrame(columns=TABLES[name].columns)
-            for name in ("COMMONSENSE", "MEANS", "GLOSS")
-        }
-        changes += sync.plan(session, links)
-    after = Manifest(
-        wordnet=wordnet,
-        conceptnet=conceptnet,
-        linking=before.linking,
-        linked=before.linked and not stale_links,
-        glossed=before.glossed and not stale_links,
+    steps = {} if changed or before.unfinished else before.steps
+    after = Manifest(wordnet=wordnet, conceptnet=conceptnet, linking=before.linking, steps=steps)
+    after = after.after(
+        freshness.of_load(_digest(changes, conceptnet=False), _digest(changes, conceptnet=True))
     )
-    if stale_links:
+    if not steps:
+        changes += _baseless_edges(session, changes)
         session.begin(after, "load")
     sync.apply(session, changes)
     session.save(after)
     counts = len(tables["Synset"]), len(tables["HAS_SENSE"]), read.read, len(read.assertions)
     return LoadReport(wordnet, conceptnet, *counts, read.dropped, changed)
+
+
+def _digest(changes: list[sync.Change], *, conceptnet: bool) -> str:
+    """Of the rows that came from ConceptNet, or else from WordNet."""
+    wanted = (each for each in changes if (each.table.name in _CONCEPTNET_TABLES) == conceptnet)
+    return disk.digest(str([each.checksum for each in wanted]).encode())
+
+
+def _baseless_edges(session: Session, changes: list[sync.Change]) -> list[sync.Change]:
+    """Delete the derived edges whose ends or assertions go. The rest wait for their own step."""
+    by_name = {change.table.name: change for change in changes}
+    gone = {name: by_name[name].stale[TABLES[name].key] for name in ("Synset", "Concept")}
+    asserts = by_name["ASSERTS"]
+    retracted = asserts.stale["id"][~is_in(asserts.stale["id"], asserts.new["id"])]
+    deletions = []
+    for table in map(TABLES.__getitem__, (*LINKS, "MEANS", "GLOSS")):
+        starts, ends = (gone[label] for label in table.ends or ())
+        if table.name == "MEANS":
+            starts = starts[~is_in(starts, _users_concepts(session))]
+        linking = table.name in LINKS and len(retracted)
+        if not (len(starts) or len(ends) or linking):
+            continue
+        held = session.read_marked(table, f"x.{STAMP} IS NOT NULL")
+        baseless = is_in(held["start"], starts) | is_in(held["end"], ends)
+        if linking:
+            behind = held["assertions"].fillna(held["assertion"]).explode().astype("str")
+            baseless |= ~held.index.isin(behind.index[~is_in(behind, retracted)])
+        deletions.append(sync.deleting(session, table, held[baseless]))
+    return deletions
+
+
+def _users_concepts(session: Session) -> pd.Series:
+    own = session.read(TABLES["ASSERTS"], ["start", "end"], f"x.{STAMP} IS NULL")
+    return concepts(own)["text"]
 
 
 def _source(option: str, value: str | Path, names: list[str]) -> str:

@@ -9,12 +9,10 @@ from sensegraph.cli import common
 from sensegraph.writers import output
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from sensegraph.building.loading import LoadReport
     from sensegraph.linking.relink import LinkReport
 
-_Sense = Annotated[str, Argument(help="A sense key, or a synset's name such as bank.n.01.")]
+_Sense = Annotated[str, Argument(help="A sense key, or a synset's name or id, such as bank.n.01.")]
 
 
 def load(
@@ -72,8 +70,8 @@ def link(
         output.json_lines(table.to_dict("records"))
         return
     ends = [f"{end}{part}" for end in ("start", "end") for part in ("", "_synset", "_confidence")]
-    header = ("relation", "start", "sense", "p", "end", "sense", "p", "accepted")
-    output.table(header, table[["relation", *ends, "accepted"]].itertuples(index=False))
+    header = ("relation", "start", "sense", "p", "end", "sense", "p", "accepted", "truth")
+    output.table(header, table[["relation", *ends, "accepted", "truth"]].itertuples(index=False))
 
 
 def pin(
@@ -88,31 +86,26 @@ def pin(
     from sensegraph import Graph
 
     with Graph(neo4j=neo4j) as graph:
-        row = _row(relation, start, end, start_key=start_sense, end_key=end_sense)
-        _print_links(graph.add(row))
+        _print_links(graph.pin(relation, start, end, start_sense, end_sense))
 
 
 def reject(relation: str, start: str, end: str, neo4j: common.Neo4j = None) -> None:
-    """Keep an assertion from making an edge. Relinking keeps it out."""
+    """Deny an assertion, so that it makes no COMMONSENSE edge. Relinking keeps it out."""
     from sensegraph import Graph
-    from sensegraph.core.relations import canonical_relation
 
     with Graph(neo4j=neo4j) as graph:
-        _print_links(graph.add(_row(f"Not{canonical_relation(relation)}", start, end)))
+        _print_links(graph.reject(relation, start, end))
 
 
 def forget(relation: str, start: str, end: str, neo4j: common.Neo4j = None) -> None:
     """Take back an assertion that you added, pinned or rejected."""
-    from sensegraph import Graph
-
-    with Graph(neo4j=neo4j) as graph:
-        _print_links(graph.forget(_row(relation, start, end)))
-
-
-def _row(relation: str, start: str, end: str, **keys: str) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.DataFrame([{"relation": relation, "start": start, "end": end, **keys}], dtype=object)
+    from sensegraph import Graph
+
+    row = pd.DataFrame([{"relation": relation, "start": start, "end": end}], dtype=object)
+    with Graph(neo4j=neo4j) as graph:
+        _print_links(graph.forget(row))
 
 
 def _print_load(report: "LoadReport") -> None:
@@ -130,6 +123,10 @@ def _print_links(report: "LinkReport", json: bool = False) -> None:
         f"{report.edges:,} COMMONSENSE edges from {report.assertions:,} assertions "
         f"({report.edges - report.exact_edges:,} through a phrase's head word)"
     )
+    if report.associations:
+        print(f"  {report.associations:,} of them state only that their ends are related")
+    if report.negated_edges:
+        print(f"  and {report.negated_edges:,} NEGATED edges")
     _print_counts("without an edge", report.skipped)
 
 

@@ -29,7 +29,7 @@ def query(
 
 
 def info(json: common.Json = False, neo4j: common.Neo4j = None) -> None:
-    """Show what is loaded, from where, and how much room it takes."""
+    """Show what is loaded, from where, what is out of date, and how much room it takes."""
     from sensegraph import Graph
 
     with Graph(neo4j=neo4j) as graph:
@@ -44,9 +44,14 @@ def info(json: common.Json = False, neo4j: common.Neo4j = None) -> None:
     ]
     if facts["loaded"]:
         rows.append(("links", facts["linking"]["method"] if facts["linking"] else "none yet"))
+        rows += [("out of date", _stale(**each)) for each in facts["out_of_date"]]
         rows += [(name, f"{count:,}") for name, count in facts["counts"].items()]
     rows += [(f"{name} on disk", f"{size / 1e6:,.0f} MB") for name, size in facts["bytes"].items()]
     output.table((), rows)
+
+
+def _stale(step: str, command: str, documents: int = 0) -> str:
+    return f"{f'{documents:,} documents' if documents else step}: run {command}"
 
 
 def export(

@@ -1,18 +1,26 @@
-"""Commands that search: indexed documents by sense, and concepts by likeness."""
+"""Commands that search: indexed documents by sense, a sense's facts, and concepts by likeness."""
 
+import shlex
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from sensegraph._util import progress
 from sensegraph._util.errors import SensegraphError
 from sensegraph.cli import common
 from sensegraph.writers import output
 
+if TYPE_CHECKING:
+    from sensegraph.building.file_index import FileUpdate
+    from sensegraph.loaders.documents import Layout
+
 
 @common.taking(common.worker_options)
 def index(
-    files: Annotated[list[Path], Argument(help="UTF-8 files, or folders of them.")],
+    files: Annotated[list[str], Argument(help="Files, or folders of them.")],
     remove: Annotated[bool, Option("--remove", help="Take these out of the index.")] = False,
     force: Annotated[bool, Option("--force", help="Tag unchanged documents again.")] = False,
     column: common.Column = None,
@@ -22,28 +30,48 @@ def index(
     neo4j: common.Neo4j = None,
     **options: Any,
 ) -> None:
-    """Tag documents and keep them in the graph, under their absolute paths."""
-    from sensegraph import Graph, Tagger
-    from sensegraph.cli.inputs import started
-    from sensegraph.loaders.documents import Layout
-    from sensegraph.loaders.indexed_files import Files, names_within
+    """Tag documents and keep them in the graph, under their absolute paths.
 
+    Each file is read as it was last time, unless an option says otherwise.
+    """
+    from sensegraph import Graph, Tagger
+    from sensegraph.building.file_index import FileUpdate, names_within
+    from sensegraph.loaders.documents import Layout
+
+    layout = Layout(input, column, id_column)
+    if remove and (force or layout != Layout() or any(v is not None for v in options.values())):
+        raise SensegraphError("--remove takes no option about reading or tagging.")
+    if "" in files:
+        raise SensegraphError("A file's name is empty.")
     with Graph(neo4j=neo4j) as graph:
         if remove:
-            graph.remove_documents(gone := names_within(files, graph.documents()))
-            counts = {}
+            graph.remove_documents(names := names_within(graph.store, files))
+            counts = {"removed": len(names)}
         else:
-            given = Files(files, Layout(input, column, id_column))
-            documents = started(given.documents())
-            counts = vars(Tagger(graph, alternatives=0, **options).index(documents, force=force))
-            if gone := given.outdated(graph.documents()):
-                graph.remove_documents(gone)
-    if gone:
-        counts["removed"] = len(gone)
+            update = FileUpdate(graph.store, files, layout)
+            sources: Iterator[Any] = update.sources()
+            sources = chain(list(islice(sources, 1)), sources)  # bad input waits for no build
+            tagger = Tagger(graph, alternatives=0, **options)
+            update.rearrange()
+            counts = vars(tagger.index(sources, force=force))
+            others = {"moved": len(update.moved), "removed": len(update.removed)}
+            counts |= {name: n for name, n in (others | {"gone": len(update.gone)}).items() if n}
+            _explain(update, layout)
     if json:
         output.json_lines([counts])
     else:
         print(", ".join(f"{count:,} {name}" for name, count in counts.items()))
+
+
+def _explain(update: "FileUpdate", given: "Layout") -> None:
+    from sensegraph.loaders.indexed_files import as_options
+
+    for layout in dict.fromkeys(update.layouts.values()):
+        if layout != given:
+            progress.say(output.printable(f"Read as before, with {as_options(layout)}"))
+    if update.gone:
+        progress.say("Files that have gone are still in the index. To remove them:")
+        progress.say(output.printable(f"  wsd index --remove {shlex.join(update.gone)}"))
 
 
 def search(
@@ -60,16 +88,14 @@ def search(
 ) -> None:
     """Find the indexed sentences that mention a sense, or a kind of it."""
     from sensegraph import Graph
-    from sensegraph._util import progress
 
     with Graph(neo4j=neo4j) as graph:
         if senses := graph.senses(query):
-            progress.say("Search again with one of these senses:")
-            if json:
-                output.json_lines(senses)
-            else:
-                glosses = ((each["synset"], each["gloss"]) for each in senses)
-                output.table(("sense", "gloss"), glosses, clip=True)
+            if related is not None or limit is not None:
+                names = ", ".join(dict.fromkeys(sense["synset"] for sense in senses))
+                option = "--limit" if related is None else "--related"
+                raise SensegraphError(f"{option} needs a sense, not a word. Give one of: {names}.")
+            _print_senses(senses, "Search", json)
             return
         hits = graph.search(query, related=related, limit=limit)
         if not hits:
@@ -80,10 +106,56 @@ def search(
         output.json_lines(hits)
     elif hits:
         rows = (
-            (hit.document, hit.start, hit.text, hit.synset, " ".join(hit.sentence.split()))
+            (
+                *(hit.document, hit.start, hit.text, hit.synset),
+                *((hit.edge, hit.edge.assertion) if hit.edge else ()),
+                " ".join(hit.sentence.split()),
+            )
             for hit in hits
         )
-        output.table(("document", "at", "word", "sense", "sentence"), rows)
+        why = ("edge", "assertion") if related else ()
+        output.table(("document", "at", "word", "sense", *why, "sentence"), rows)
+
+
+def facts(
+    sense: Annotated[
+        str, Argument(help="A sense such as penguin.n.01, or a word to list the senses of.")
+    ],
+    json: common.Json = False,
+    neo4j: common.Neo4j = None,
+) -> None:
+    """List what holds of a sense, directly or through its hypernyms."""
+    from sensegraph import Graph
+
+    with Graph(neo4j=neo4j) as graph:
+        graph.snapshot(linked=False)
+        if senses := graph.senses(sense):
+            _print_senses(senses, "Ask", json)
+            return
+        found = graph.facts(sense)
+    if json:
+        output.json_lines(found)
+    elif found:
+        rows = (
+            (
+                *("Not" * fact.negated + fact.relation, fact.end, fact.start),
+                *(f"{fact.confidence:.2f}", fact.support, fact.origin or fact.source),
+                fact.assertion,
+            )
+            for fact in found
+        )
+        output.table(("relation", "sense", "said of", "p", "support", "source", "assertion"), rows)
+    else:
+        progress.say("The graph says nothing of it.")
+
+
+def _print_senses(senses: list[dict[str, str]], verb: str, json: bool) -> None:
+    progress.say(f"{verb} again with one of these senses:")
+    if json:
+        output.json_lines(senses)
+    else:
+        glosses = ((each["synset"], each["gloss"]) for each in senses)
+        output.table(("sense", "gloss"), glosses, clip=True)
 
 
 @common.taking(common.space_options)

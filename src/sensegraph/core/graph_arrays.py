@@ -34,12 +34,18 @@ class Pointers:
 
 @dataclass(frozen=True)
 class Links:
-    """The COMMONSENSE edges. `by_user` marks those from the user's assertions."""
+    """The COMMONSENSE edges but for opposites. `by_user` marks those from the user's assertions."""
 
     ends: np.ndarray
     confidence: np.ndarray
     exact: np.ndarray
     by_user: np.ndarray
+    support: np.ndarray
+
+    @property
+    def weights(self) -> np.ndarray:
+        """An edge counts once for each assertion behind it."""
+        return self.confidence * self.support
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class GraphArrays:
     lexicon: Lexicon
     pointers: Pointers
     links: Links
+    has_opposites: bool = False  # whether a path in the database has edges to avoid
 
     @cached_property
     def wordnet_digest(self) -> str:

@@ -1,6 +1,7 @@
 """ConceptNet's relations, and what each says about the words at its ends."""
 
 import re
+import unicodedata
 
 USER = "user"  # the source of users' own assertions
 
@@ -48,19 +49,27 @@ WORD_FORM_RELATIONS = [
     "EtymologicallyDerivedFrom",
 ]
 
+RELATED = "RelatedTo"
+# These say only that two things belong together.
+ASSOCIATIONS = [RELATED, "ConceptuallyRelatedTo"]
+# These set two things apart, so one is no evidence for the other.
+OPPOSITES = ["Antonym", "DistinctFrom"]
+SYMMETRIC = [*ASSOCIATIONS, *OPPOSITES, "Synonym", "SimilarTo", "SimilarSize", "LocatedNear"]
+
+KNOWN_RELATIONS = [*_FAMILY, *WORD_FORM_RELATIONS]
 _SPELLINGS = {
     f"{prefix}{name}".lower(): f"{prefix}{name}"
-    for name in [*_FAMILY, *WORD_FORM_RELATIONS]
+    for name in KNOWN_RELATIONS
     for prefix in ("", "Not")
 }
 
 
 def family(relation: str) -> str:
     """The key in `RELATIONS` that stands for a relation, known or not."""
-    return _FAMILY.get(relation, "RelatedTo")
+    return _FAMILY.get(relation, RELATED)
 
 
 def canonical_relation(text: str) -> str:
     """`used for`, `USED_FOR` and `/r/UsedFor` are `UsedFor`. Other names stay as they are."""
-    name = text.strip().removeprefix("/r/").rstrip("/")
+    name = unicodedata.normalize("NFC", text).strip().removeprefix("/r/").rstrip("/")
     return _SPELLINGS.get(re.sub(r"[\s_-]", "", name).lower(), name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -12,13 +13,14 @@ import msgspec
 from sensegraph._util.errors import SensegraphError
 from sensegraph.core.schema import STAMP, TABLES, Table
 from sensegraph.cypher.manifest import Manifest
-from sensegraph.cypher.session import Session
+from sensegraph.cypher.session import LONGEST_LIST, Session, unattached, value_of
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
 _FEW_EDGES = 16  # COPY rewrites a whole group of the table, however few the rows
+_CONSTANT = re.compile(r"""true|false|-?[\d.]+|'.*'|".*"|\[\]""", re.I)
 NEEDS_WRITE = "This query writes, or is more than one statement. Add --write to allow that."
 
 
@@ -53,9 +55,6 @@ class EmbeddedSession(Session):
 
     def change(self, query: str, **parameters: Any) -> None:
         self._execute(query, parameters)
-
-    def change_in_batches(self, query: str) -> None:
-        self.change(query)
 
     @contextmanager
     def atomic(self) -> Iterator[None]:
@@ -99,9 +98,45 @@ class EmbeddedSession(Session):
         )
 
     def marks(self, table: Table) -> dict[str, str]:
-        columns = self.values(f"CALL table_info('{table.name}') RETURN name")
-        added = [f"x.`{name}` IS NOT NULL" for (name,) in columns if name not in table.types]
-        return {"annotated": " OR ".join(added) or "false"}
+        return {
+            "element": _element(table),
+            "annotated": " OR ".join(self._added_columns(table).values()) or "false",
+        }
+
+    def _added_columns(self, table: Table) -> dict[str, str]:
+        """The user's columns, each with the test of whether `x` has more in it than a default."""
+        tests = {}
+        columns = f"CALL table_info('{table.name}') RETURN name, type, `default expression`"
+        for name, kind, default in self.values(columns):
+            if name not in table.types:
+                changed = f" AND x.`{name}` <> CAST({default} AS {kind})"
+                constant = _CONSTANT.fullmatch(default)
+                tests[name] = f"(x.`{name}` IS NOT NULL{changed if constant else ''})"
+        return tests
+
+    def additions(self, table: Table, rows: pd.DataFrame) -> list[dict[str, Any]]:
+        columns = self._added_columns(table)
+        values = "".join(f", {test}, x.`{name}`" for name, test in columns.items())
+        clauses, held = self._finding(table, rows.assign(was=rows[STAMP]))
+        found = self._execute(f"{clauses} RETURN row_element{values}", {"rows": held}).get_all()
+        added = {
+            element: dict(compress(zip(columns, cells[1::2], strict=True), cells[::2]))
+            for element, *cells in found
+        }
+        return [added[element] for element in rows["element"]]
+
+    def matching(self, table: Table, column: str, texts: list[str]) -> tuple[str, dict[str, Any]]:
+        import pyarrow as pa
+
+        match, value = f"MATCH {self.pattern(table)}", value_of(table, column)
+        if table.types[column] == "STRING[]":
+            match, value = f"{match} UNWIND {value} AS item WITH a, x, b, item", "item"
+        if len(texts) <= LONGEST_LIST:
+            return f"{match} WHERE {value} IN $wanted", {"wanted": texts}
+        rows = {"rows": pa.table({"wanted": texts})}
+        if value == "item":
+            return f"{match} LOAD FROM $rows WITH a, x, b, item, wanted WHERE item = wanted", rows
+        return f"LOAD FROM $rows {match} WHERE {value} = wanted", rows
 
     def insert(self, table: Table, rows: pd.DataFrame) -> None:
         if table.ends and len(rows) <= _FEW_EDGES:
@@ -129,23 +164,32 @@ class EmbeddedSession(Session):
             {f"given_{name}": value for name, value in given.items()},  # END is a keyword
         )
 
-    def update(self, table: Table, nodes: pd.DataFrame) -> None:
-        changes = ", ".join(f"x.`{name}` = `{name}`" for name in table.types if name != table.key)
-        self.change(
-            f"LOAD FROM $rows MATCH (x:{table.name}) WHERE x.`{table.key}` = `{table.key}` "
-            f"SET {changes}",
-            rows=_arrow(table, nodes),
-        )
+    def update(self, table: Table, rows: pd.DataFrame) -> None:
+        clauses, values = self._finding(table, rows)
+        names = [name for name in (*table.properties, STAMP) if table.ends or name != table.key]
+        for name, column in zip(names, _arrow(table, rows).select(names).columns, strict=True):
+            values = values.append_column(f"new_{name}", column)
+        changes = ", ".join(f"x.`{name}` = new_{name}" for name in names)
+        self.change(f"{clauses} SET {changes}", rows=values)
 
     def delete(self, table: Table, rows: pd.DataFrame) -> None:
+        clauses, held = self._finding(table, rows.assign(was=rows[STAMP]))
+        self.change(f"{clauses} {unattached(table)} DELETE x", rows=held)
+
+    def _finding(self, table: Table, rows: pd.DataFrame) -> tuple[str, pa.Table]:
+        """Clauses that bind `x` to each of the rows, and their parameter `rows`."""
         import pyarrow as pa
 
-        unattached = "" if table.ends else "AND NOT EXISTS { MATCH (x)-[]-() }"
-        self.change(
-            f"LOAD FROM $rows MATCH {self.pattern(table)} WHERE x.{STAMP} = stale {unattached} "
-            "DELETE x",
-            rows=pa.table({"stale": rows[STAMP].to_numpy()}),
+        elements = pa.array(rows["element"].tolist(), pa.int64() if table.ends else pa.string())
+        return (
+            f"LOAD FROM $rows MATCH {self.pattern(table)} "
+            f"WHERE {_element(table)} = row_element AND {value_of(table, STAMP)} = row_stamp",
+            pa.table({"row_element": elements, "row_stamp": rows["was"].to_numpy("int64")}),
         )
+
+
+def _element(table: Table) -> str:
+    return "offset(id(x))" if table.ends else f"x.`{table.key}`"
 
 
 def _arrow(table: Table, rows: pd.DataFrame) -> pa.Table:

@@ -1,29 +1,46 @@
 """Storing documents with their sentences and mentions.
 
-A new version of a document is written beside the old one, and one statement then makes it the
-current one. So a search never sees a chunk of either.
+A document that is indexed again keeps its node, and so does each sentence that it still has. What
+the user put on them therefore stays.
 """
 
 import hashlib
 import time
 import uuid
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
+from typing import NamedTuple
 
+import msgspec
 import pandas as pd
 
 from sensegraph._util import progress
+from sensegraph._util.cache import Provenance
+from sensegraph._util.columns import is_in
 from sensegraph._util.errors import SensegraphError
 from sensegraph.core.chunks import DocumentChunk
 from sensegraph.core.lexicon import Lexicon
-from sensegraph.core.schema import STAMP, TABLES
 from sensegraph.core.tags import Tag
+from sensegraph.cypher import documents, losses, sync
+from sensegraph.cypher.documents import IN_DOCUMENT, MENTIONS, OURS, SENTENCE, Document, storable
 from sensegraph.cypher.session import Session
 from sensegraph.cypher.store import Store
 
+# A write is one transaction. It ends with a document, unless that alone has too many mentions.
 _MENTIONS_PER_WRITE = 100_000
+_MENTIONS_PER_SERVER_WRITE = 20_000
 _SECONDS_PER_SAVE = 120  # the embedded store copies its file for each save
+
+
+class Source(NamedTuple):
+    """A text to index and, if it has one, the file that it was read from and how."""
+
+    name: str
+    text: str
+    file: str | None = None
+    layout: str | None = None
 
 
 @dataclass
@@ -33,81 +50,143 @@ class IndexReport:
     mentions: int = 0
 
 
-class _Rows:
-    """Rows that wait to be written. A document becomes current with its last chunk."""
+@dataclass
+class _Draft:
+    """A document on its way into the graph."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    document: Document
+    unread: bool  # whether it has sentences in the graph that are not yet in `spare`
+    # By text: the ids of the sentences that it had, and that none has taken over yet.
+    spare: defaultdict[str, deque[str]] = field(default_factory=lambda: defaultdict(deque))
+    mentions: int = 0
+
+
+class _Writer:
+    """Gathers rows, and writes them in the place of those that their documents had."""
+
+    def __init__(self, session: Session, lexicon: Lexicon) -> None:
+        self._session, self._held = session, documents.by_name(session)
         self._ids = dict(zip(lexicon.names, lexicon.synset_ids, strict=True))
-        self.tables: dict[str, list[tuple]] = {
-            name: [] for name in ("Document", "Sentence", "IN_DOCUMENT", "MENTIONS")
-        }
-        self._version = ""
-        self._finished: dict[str, str] = {}
+        self._drafts: dict[str, _Draft] = {}
+        self._prefix = ""
+        self._sentences: list[tuple] = []
+        self._mentions: list[tuple] = []
 
-    def add(self, chunk: DocumentChunk, tags: list[Tag], digest: str) -> None:
-        tables, ids = self.tables, self._ids
-        if not self._version:
-            self._version = uuid.uuid4().hex
-            tables["Document"].append((self._version, chunk.payload, digest, False))
-        sentences = {tag.sentence: f"{self._version}-{tag.sentence}" for tag in tags}
+    def add(self, chunk: DocumentChunk, tags: list[Tag], document: Document) -> None:
+        if document.name not in self._drafts:
+            held = self._held.get(document.name)
+            self._prefix = uuid.uuid4().hex
+            document = document._replace(id=held.id if held else self._prefix)
+            self._drafts[document.name] = _Draft(document, unread=bool(held))
+        draft, tagged, texts = self._drafts[document.name], {tag.sentence for tag in tags}, {}
         for number, start, words in chunk.sentences():
-            if id_ := sentences.get(number):
-                text = "".join(words)
-                bare = text.lstrip()
-                tables["Sentence"].append((id_, _storable(bare), start + len(text) - len(bare)))
-                tables["IN_DOCUMENT"].append((id_, self._version))
-        tables["MENTIONS"] += [
-            (sentences[t.sentence], ids[t.synset], t.sense_key, t.start, len(t.text), t.probability)
-            for t in tags
+            if number in tagged:
+                whole = "".join(words)
+                text = storable(whole.lstrip())
+                texts[number] = f"{self._prefix}-{number}", text, start + len(whole) - len(text)
+                self._sentences.append((*texts[number], document.name))
+        for tag in tags:
+            sentence, text, start = texts[tag.sentence]
+            within, length = tag.start - start, tag.end - tag.start
+            # In markup, the offsets count in the source, and so do not cut the word from the text.
+            word = None if text[within : within + length] == tag.text else storable(tag.text)
+            synset = self._ids[tag.synset]
+            self._mentions.append(
+                (sentence, synset, tag.sense_key, tag.start, length, tag.probability, word, within)
+            )
+        draft.document = draft.document._replace(current=chunk.last)
+        draft.mentions += len(tags)
+        remote = self._session.dialect == "neo4j"
+        enough = _MENTIONS_PER_SERVER_WRITE if remote else _MENTIONS_PER_WRITE
+        if len(self._mentions) >= enough if chunk.last else draft.mentions >= _MENTIONS_PER_WRITE:
+            self.write()
+
+    def write(self) -> None:
+        session, drafts = self._session, self._drafts
+        sentences = pd.DataFrame(self._sentences, columns=[*SENTENCE.columns, "document"])
+        mentions = pd.DataFrame(self._mentions, columns=[*MENTIONS.columns, "within"])
+        taken, gone = self._take_over()
+        if taken:
+            sentences["id"] = sentences["id"].map(taken).fillna(sentences["id"])
+            mentions["start"] = mentions["start"].map(taken).fillna(mentions["start"])
+        ids = {name: draft.document.id for name, draft in drafts.items()}
+        places = pd.DataFrame({"start": sentences["id"], "end": sentences["document"].map(ids)})
+
+        old = [*taken.values(), *gone]
+        held = session.read_among(SENTENCE, "id", old)
+        losses.refuse(
+            session, SENTENCE, held[is_in(held["id"], gone) & sync.is_precious(SENTENCE, held)]
+        )
+        held_mentions = session.read_among(MENTIONS, "start", old, OURS)
+        starts = held_mentions["start"].map(dict(zip(held["id"], held["offset"], strict=True)))
+        held_mentions["within"] = held_mentions["offset"].astype(float) - starts.astype(float)
+        changes = [
+            documents.saving(session, [draft.document for draft in drafts.values()]),
+            sync.replacing(session, SENTENCE, sentences, held),
+            sync.replacing(
+                session, IN_DOCUMENT, places, session.read_among(IN_DOCUMENT, "start", old, OURS)
+            ),
+            sync.replacing(session, MENTIONS, mentions, held_mentions, ["start", "end", "within"]),
         ]
-        if chunk.last:
-            self._finished[chunk.payload], self._version = self._version, ""
+        sync.apply_at_once(session, changes)
+        documents.tell_of_survivors(session, gone, [])
+        self._sentences, self._mentions = [], []
+        self._drafts = {name: each for name, each in drafts.items() if not each.document.current}
+        for draft in self._drafts.values():
+            draft.mentions = 0
 
-    def write(self, session: Session) -> None:
-        for name, rows in self.tables.items():
-            if rows:
-                table = TABLES[name]
-                session.insert(
-                    table, pd.DataFrame(rows, columns=table.columns).assign(**{STAMP: 1})
-                )
-                rows.clear()
-        if self._finished:
-            _publish(session, self._finished)
-            self._finished.clear()
+    def _take_over(self) -> tuple[dict[str, str], list[str]]:
+        """For new sentences, the ids of old ones with their text; and the old ones that go."""
+        unread = {each.document.id: each for each in self._drafts.values() if each.unread}
+        places = self._session.read_among(IN_DOCUMENT, "end", unread, OURS)
+        held = self._session.read_among(SENTENCE, "id", places["start"], OURS).sort_values("offset")
+        owners = dict(zip(places["start"], places["end"], strict=True))
+        for id_, text in zip(held["id"], held["text"], strict=True):
+            unread[owners[id_]].spare[text].append(id_)
+        for draft in unread.values():
+            draft.unread = False
+        taken = {}
+        for id_, text, _, name in self._sentences:
+            if spare := self._drafts[name].spare.get(text):
+                taken[id_] = spare.popleft()
+        whole = (draft for draft in self._drafts.values() if draft.document.current)
+        return taken, [id_ for draft in whole for ids in draft.spare.values() for id_ in ids]
 
 
-def _storable(text: str) -> str:
-    """A database cannot hold a lone surrogate. One character takes its place."""
-    return text.encode(errors="replace").decode()
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+def digest(text: str) -> str:
+    """Of a text, or of the markup that it was taken from, which decides its offsets."""
+    source = getattr(text, "source", text)
+    return hashlib.sha256(source.encode(errors="surrogatepass")).hexdigest()
 
 
 def index(
     store: Store,
     lexicon: Lexicon,
     tag: Callable[[Iterable[tuple[str, str]]], Iterator[tuple[DocumentChunk, list[Tag]]]],
-    documents: Iterable[tuple[str, str]],
+    sources: Iterable[tuple[str, str] | Source],
     force: bool,
+    made_by: Provenance | None = None,
 ) -> IndexReport:
-    report, rows = IndexReport(), _Rows(lexicon)
+    """Tag and store the texts that are new or changed, or that were not `made_by` this tagger."""
+    report, provenance = IndexReport(), msgspec.json.encode(made_by, order="sorted").decode()
     with store.reading() as session:
-        held = _digests(session)
-    digests: dict[str, str] = {}
+        held = documents.by_name(session)
+    wanted: dict[str, Document] = {}
     failures: list[Exception] = []
 
     def changed() -> Iterator[tuple[str, str]]:
         try:
-            for given, text in documents:
-                name, digest = _storable(str(given)), _digest(text)
-                if name in digests:
-                    if digests[name] != digest:
+            for given, text, file, layout in (Source(*each) for each in sources):
+                name, content = storable(given), digest(text)
+                if name in wanted:
+                    if wanted[name].digest != content:
                         raise SensegraphError(f"Two different documents are named {name}.")
                     continue
-                digests[name] = digest
-                if force or held.get(name) != digest:
+                if (old := held.get(name)) and not file:
+                    file, layout = old.file, old.layout
+                id_ = old.id if old else ""
+                wanted[name] = Document(id_, name, content, True, file, layout, provenance)
+                if force or wanted[name] != old:
                     yield name, text
                 else:
                     report.unchanged += 1
@@ -119,51 +198,15 @@ def index(
         while first := next(tagged, None):
             with store.writing(documents_only=True) as session:
                 session.finished()
-                deadline = time.monotonic() + _SECONDS_PER_SAVE
+                writer, deadline = _Writer(session, lexicon), time.monotonic() + _SECONDS_PER_SAVE
                 for chunk, tags in chain([first], tagged):
-                    rows.add(chunk, tags, digests[chunk.payload])
+                    writer.add(chunk, tags, wanted[chunk.payload])
                     report.indexed += chunk.last
                     report.mentions += len(tags)
                     bar.update(len(tags))
-                    if len(rows.tables["MENTIONS"]) >= _MENTIONS_PER_WRITE:
-                        rows.write(session)
                     if chunk.last and time.monotonic() > deadline:
                         break
-                rows.write(session)
-                _clear_old_versions(session)
+                writer.write()
     if failures:
         raise failures[0]
     return report
-
-
-def _publish(session: Session, versions: dict[str, str]) -> None:
-    pairs = [{"name": name, "id": id_} for name, id_ in versions.items()]
-    session.change(session.statement("publish_documents"), versions=pairs)
-
-
-def remove(store: Store, given: Iterable[str]) -> None:
-    names = [_storable(str(name)) for name in given]
-    with store.writing(documents_only=True) as session:
-        session.finished()
-        if missing := sorted(set(names) - set(_digests(session))):
-            raise SensegraphError(f"{missing[0]} is not in the index. Nothing was removed.")
-        if names:
-            _publish(session, dict.fromkeys(names, ""))
-        _clear_old_versions(session)
-
-
-def names(store: Store) -> list[str]:
-    with store.reading() as session:
-        return sorted(_digests(session))
-
-
-def _digests(session: Session) -> dict[str, str]:
-    rows = session.read(TABLES["Document"], ["name", "digest"], where="x.current")
-    return dict(zip(rows["name"], rows["digest"], strict=True))
-
-
-def _clear_old_versions(session: Session) -> None:
-    """Also those that a killed run left unfinished. A node with an edge of the user's stays."""
-    if len(session.read(TABLES["Document"], ["id"], where="NOT x.current")):
-        for statement in session.statement("clear_documents").split(";"):
-            session.change_in_batches(statement)

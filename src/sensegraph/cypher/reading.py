@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from sensegraph._util import disk
-from sensegraph._util.columns import places
-from sensegraph.core.assertions import COLUMNS, TRIPLE, complete, concept_text
+from sensegraph._util.columns import is_in, places
+from sensegraph.core.assertions import TRIPLE, complete, concept_text
 from sensegraph.core.graph_arrays import GraphArrays, Links, Pointers
 from sensegraph.core.lexicon import LEXNAMES, POS, Lexicon
-from sensegraph.core.relations import USER
+from sensegraph.core.relations import OPPOSITES, USER
 from sensegraph.core.schema import POINTERS, TABLES
 from sensegraph.cypher.session import Session
 
@@ -20,13 +20,10 @@ def read_knowledge(session: Session) -> GraphArrays:
         session.read(TABLES[name]).assign(type=number) for number, name in enumerate(POINTERS)
     )
     edges = _numbered(edges, lexicon).sort_values(["type", "start", "end"])
-    links = session.read(TABLES["COMMONSENSE"], ["start", "end", "confidence", "exact", "source"])
-    links = _numbered(links, lexicon).assign(
-        confidence=lambda links: links["confidence"].astype(float).fillna(1.0),
-        exact=lambda links: links["exact"].astype("boolean").fillna(True),
-        own=lambda links: links["source"].fillna(USER) == USER,
-    )
-    links = links.sort_values(["start", "end", "confidence", "exact", "own"])
+    columns = ["start", "end", "confidence", "exact", "source", "support", "relation"]
+    links = tidy_links(session.read(TABLES["COMMONSENSE"], columns))
+    opposite = is_in(links["relation"], OPPOSITES)
+    links = _numbered(links[~opposite], lexicon).sort_values(columns[:-1])
     glosses = _numbered(session.read(TABLES["GLOSS"]), lexicon).sort_values(["start", "end"])
     return GraphArrays(
         lexicon,
@@ -39,8 +36,20 @@ def read_knowledge(session: Session) -> GraphArrays:
             links[["start", "end"]].to_numpy(np.int32),
             links["confidence"].to_numpy(np.float64),
             links["exact"].to_numpy(bool),
-            links["own"].to_numpy(bool),
+            (links["source"] == USER).to_numpy(bool),
+            links["support"].to_numpy(np.int32),
         ),
+        bool(opposite.any()),
+    )
+
+
+def tidy_links(links: pd.DataFrame) -> pd.DataFrame:
+    """Edges that a user wrote in Cypher get defaults."""
+    return links.assign(
+        confidence=links["confidence"].astype(float).fillna(1.0),
+        exact=links["exact"].astype("boolean").fillna(True).astype(bool),
+        source=links["source"].fillna(USER),
+        support=links["support"].astype(float).fillna(1).astype(int),
     )
 
 
@@ -53,6 +62,21 @@ def read_examples(session: Session) -> list[str]:
 
 def read_assertions(session: Session) -> pd.DataFrame:
     return tidy_assertions(session.read(TABLES["ASSERTS"]))
+
+
+def assertions_from(session: Session, concepts: pd.Series) -> pd.DataFrame:
+    """The marked rows that start at these concepts, in either Unicode form."""
+    spellings = [*concepts, *concepts.str.normalize("NFD")]
+    return session.read_among(TABLES["ASSERTS"], "start", spellings).dropna(subset=TRIPLE)
+
+
+def assertions_by_id(session: Session, ids: pd.Series) -> pd.DataFrame:
+    found = session.read_among(TABLES["ASSERTS"], "id", ids)
+    if not is_in(ids, found["id"]).all():  # one that the user wrote in Cypher has no id stored
+        bare = session.read_marked(TABLES["ASSERTS"], "x.id IS NULL")
+        found = pd.concat([found, bare], ignore_index=True)
+    found = tidy_assertions(found)
+    return found[is_in(found["id"], ids)]
 
 
 def tidy_assertions(table: pd.DataFrame) -> pd.DataFrame:
@@ -68,7 +92,7 @@ def tidy_assertions(table: pd.DataFrame) -> pd.DataFrame:
             **{end: concept_text(table[end][bare]) for end in ("start", "end")}
         )
         table.loc[bare, "id"] = complete(tidy)["id"]
-    return table[COLUMNS].drop_duplicates("id").sort_values("id", ignore_index=True)
+    return table.drop_duplicates("id").sort_values("id", ignore_index=True)
 
 
 def conceptnet_digest(session: Session) -> str:

@@ -14,7 +14,7 @@ from neo4j import graph
 from sensegraph._util import progress
 from sensegraph.core.schema import NODE_ID, OWNER, STAMP, Table
 from sensegraph.cypher.manifest import Manifest
-from sensegraph.cypher.session import Session
+from sensegraph.cypher.session import Session, unattached, value_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,9 +61,6 @@ class ServerSession(Session):
 
     def _commit(self, changes: list[tuple[str, dict[str, Any]]]) -> None:
         self._session.execute_write(lambda tx: [tx.run(*change).consume() for change in changes])
-
-    def change_in_batches(self, query: str) -> None:
-        self._session.run(query).consume()
 
     def rows(self, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
         # Not in a retried transaction: the query may hold CALL { } IN TRANSACTIONS.
@@ -123,6 +120,42 @@ class ServerSession(Session):
         labelled = "" if table.ends else " OR size(labels(x)) > 2"
         return {"element": "elementId(x)", "annotated": added + labelled}
 
+    def additions(self, table: Table, rows: pd.DataFrame) -> list[dict[str, Any]]:
+        labels = "[]" if table.ends else "labels(x)"
+        found = self.frame(
+            f"UNWIND $elements AS element MATCH {_any(table)} WHERE elementId(x) = element "
+            f"RETURN element, properties(x), {labels}",
+            elements=rows["element"].tolist(),
+        )
+        ours = {*table.properties, STAMP, NODE_ID, f":{OWNER}", f":{table.name}"}
+        held = {
+            element: properties | {f":{label}": True for label in labels}
+            for element, properties, labels in found.itertuples(index=False)
+        }
+        return [
+            {name: value for name, value in held[element].items() if name not in ours}
+            for element in rows["element"]
+        ]
+
+    def matching(self, table: Table, column: str, texts: list[str]) -> tuple[str, dict[str, Any]]:
+        match, value = f"MATCH {self.pattern(table)}", value_of(table, column)
+        if table.ends:
+            nodes = {"start": ("a", table.ends[0]), "end": ("b", table.ends[1])}
+        else:
+            nodes = {table.key: ("x", table.name)}
+        if column in nodes:
+            variable, label = nodes[column]
+            node = f"({variable}:{OWNER} {{{NODE_ID}: '{label}:' + wanted}})"
+            # Without DISTINCT, the planner may start from the edge's other end.
+            clauses = (
+                f"UNWIND $wanted AS wanted MATCH {node} WITH DISTINCT {variable} {match} WHERE true"
+            )
+        elif table.types[column] == "STRING[]":
+            clauses = f"{match} WHERE any(item IN {value} WHERE item IN $wanted)"
+        else:
+            clauses = f"{match} WHERE {value} IN $wanted"
+        return clauses, {"wanted": texts}
+
     def _for_each(self, rows: pd.DataFrame, clauses: str) -> None:
         """Run the clauses for each row `i`. Columns travel faster than a map for each row."""
         for at in range(0, len(rows), _ROWS_PER_TRANSACTION):
@@ -147,17 +180,27 @@ class ServerSession(Session):
             own_id = f"{NODE_ID}: '{table.name}:' + $`{table.key}`[i]"
             self._for_each(rows, f"CREATE (:{OWNER}:{table.name} {{{own_id}, {values}}})")
 
-    def update(self, table: Table, nodes: pd.DataFrame) -> None:
-        values = _values(list(table.types))
-        self._for_each(nodes, f"MATCH {_node('x', table.name, table.key)} SET x += {{{values}}}")
+    def update(self, table: Table, rows: pd.DataFrame) -> None:
+        names = [*table.properties, STAMP]
+        self._for_each(
+            rows[[*names, "element", "was"]], f"{_finding(table)} SET x += {{{_values(names)}}}"
+        )
 
     def delete(self, table: Table, rows: pd.DataFrame) -> None:
-        pattern, unattached = ("()-[x]->()", "") if table.ends else ("(x)", "AND NOT (x)--()")
         self._for_each(
-            rows[["element", STAMP]],
-            f"MATCH {pattern} WHERE elementId(x) = $element[i] AND x.{STAMP} = ${STAMP}[i] "
-            f"{unattached} DELETE x",
+            rows[["element"]].assign(was=rows[STAMP]),
+            f"{_finding(table)} {unattached(table)} DELETE x",
         )
+
+
+def _any(table: Table) -> str:
+    return "()-[x]->()" if table.ends else "(x)"
+
+
+def _finding(table: Table) -> str:
+    """Neo4j gives a deleted row's id to a new one, so the stamp is checked too."""
+    stamp = value_of(table, STAMP)
+    return f"MATCH {_any(table)} WHERE elementId(x) = $element[i] AND {stamp} = $was[i]"
 
 
 def _node(variable: str, label: str, column: str) -> str:

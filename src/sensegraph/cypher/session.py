@@ -40,10 +40,6 @@ class Session(ABC):
         """Run one of our own writing queries."""
 
     @abstractmethod
-    def change_in_batches(self, query: str) -> None:
-        """Run a writing query that may touch more than one transaction can hold."""
-
-    @abstractmethod
     def atomic(self) -> AbstractContextManager[None]:
         """The changes in the block are made together or not at all. It must not read them."""
 
@@ -55,7 +51,8 @@ class Session(ABC):
     def insert(self, table: Table, rows: pd.DataFrame) -> None: ...
 
     @abstractmethod
-    def update(self, table: Table, nodes: pd.DataFrame) -> None: ...
+    def update(self, table: Table, rows: pd.DataFrame) -> None:
+        """Set our properties on the rows at `element`, if they still have the stamp `was`."""
 
     @abstractmethod
     def delete(self, table: Table, rows: pd.DataFrame) -> None:
@@ -63,8 +60,17 @@ class Session(ABC):
 
     @abstractmethod
     def marks(self, table: Table) -> dict[str, str]:
-        """Expressions on a row `x`, by name: whatever `delete` needs to find it, and `annotated`,
-        which is whether the user has added anything to it."""
+        """Expressions on a row `x`: `element` finds it again, and `annotated` is whether the user
+        has added anything to it."""
+
+    @abstractmethod
+    def additions(self, table: Table, rows: pd.DataFrame) -> list[dict[str, Any]]:
+        """What the user has added to each of these rows, which have their marks."""
+
+    @abstractmethod
+    def matching(self, table: Table, column: str, texts: list[str]) -> tuple[str, dict[str, Any]]:
+        """Clauses that bind the rows with one of these texts in a column, or in its list; and their
+        parameters. They end in a condition, to which more may be added."""
 
     @abstractmethod
     def labels(self, label: str) -> str:
@@ -86,36 +92,47 @@ class Session(ABC):
     def read(
         self, table: Table, columns: Iterable[str] = (), where: str = "true", **parameters: Any
     ) -> pd.DataFrame:
-        values = {name: _value(table, name) for name in list(columns) or table.columns}
-        return self._select(table, values, where, parameters)
+        values = {name: value_of(table, name) for name in list(columns) or table.columns}
+        return self._select(table, values, self._match(table, where), parameters)
 
     def stamps(self, table: Table) -> pd.DataFrame:
-        """Each row's stamp (0 if it is the user's), its marks, and its key if it is a node."""
-        names = [STAMP] if table.ends else [STAMP, table.key]
-        values = {name: _value(table, name) for name in names} | self.marks(table)
-        return self._select(table, values, "true", {})
+        """Each row's stamp (0 if it is the user's), and its key if it is a node."""
+        return self.read(table, [STAMP] if table.ends else [STAMP, table.key])
 
-    def read_among(self, table: Table, column: str, texts: pd.Series) -> pd.DataFrame:
-        """The rows that have one of these texts in a column, with their stamps and marks."""
-        from sensegraph._util.columns import is_in
+    def read_marked(self, table: Table, where: str = "true") -> pd.DataFrame:
+        """Whole rows, with their stamps and marks."""
+        return self._select(table, self._marked(table), self._match(table, where), {})
 
-        wanted, where, parameters = texts.unique().tolist(), "true", {}
-        if not wanted:
-            where = "false"
-        elif len(wanted) <= LONGEST_LIST:
-            where, parameters = f"{_value(table, column)} IN $wanted", {"wanted": wanted}
-        values = {name: _value(table, name) for name in table.types} | self.marks(table)
-        rows = self._select(table, values, where, parameters)
-        return rows[is_in(rows[column], texts)]
+    def read_among(
+        self, table: Table, column: str, texts: Iterable[str], where: str = "true"
+    ) -> pd.DataFrame:
+        """The same for the rows that have one of these texts in a column, or in its list."""
+        if not (wanted := list(set(texts))):
+            return self.read_marked(table, "false")
+        clauses, parameters = self.matching(table, column, wanted)
+        rows = self._select(table, self._marked(table), f"{clauses} AND {where}", parameters)
+        return rows.drop_duplicates("element", ignore_index=True)
+
+    def delete_among(self, table: Table, column: str, texts: list[str]) -> None:
+        """Delete those of such rows that are ours, except nodes that still have an edge."""
+        clauses, parameters = self.matching(table, column, texts)
+        self.change(
+            f"{clauses} AND x.{STAMP} IS NOT NULL {unattached(table)} DELETE x", **parameters
+        )
+
+    def _match(self, table: Table, where: str) -> str:
+        return f"MATCH {self.pattern(table)} WHERE {where}"
+
+    def _marked(self, table: Table) -> dict[str, str]:
+        return {name: value_of(table, name) for name in table.types} | self.marks(table)
 
     def _select(
-        self, table: Table, values: dict[str, str], where: str, parameters: dict[str, Any]
+        self, table: Table, values: dict[str, str], clauses: str, parameters: dict[str, Any]
     ) -> pd.DataFrame:
         returned = ", ".join(f"{value} AS `{name}`" for name, value in values.items())
-        query = f"MATCH {self.pattern(table)} WHERE {where} RETURN {returned}"
         types = {name: "str" for name, kind in table.types.items() if kind == "STRING"}
         types |= {STAMP: "int64", "annotated": "bool"}
-        rows = self.frame(query, **parameters)
+        rows = self.frame(f"{clauses} RETURN {returned}", **parameters)
         return rows.astype({name: types[name] for name in values if name in types})
 
     def counts(self, names: Iterable[str]) -> dict[str, int]:
@@ -152,7 +169,7 @@ class Session(ABC):
 
     def begin(self, manifest: Manifest, command: Command) -> None:
         """Say that the graph is on its way to `manifest`, until that is saved."""
-        self.save(msgspec.structs.replace(manifest, linked=False, unfinished=command))
+        self.save(msgspec.structs.replace(manifest.without("links"), unfinished=command))
 
     def statement(self, name: str, **literals: object) -> str:
         """The query in NAME.cypher, or in this store's own version of it.
@@ -164,7 +181,13 @@ class Session(ABC):
         return _Statement(_source(name, self.dialect)).substitute(labels | literals)
 
 
-def _value(table: Table, column: str) -> str:
+def unattached(table: Table) -> str:
+    """What a condition needs so that `x` can be deleted."""
+    return "" if table.ends else "AND NOT EXISTS { MATCH (x)-[]-() }"
+
+
+def value_of(table: Table, column: str) -> str:
+    """The expression for a column of the row that `Session.pattern` binds."""
     if table.ends and column in ("start", "end"):
         return f"a.`{table.end_keys[0]}`" if column == "start" else f"b.`{table.end_keys[1]}`"
     # A null would turn the stamps into floats.

@@ -1,9 +1,9 @@
 """Edges from each synset to the senses of the words in its gloss."""
 
-import msgspec
 import numpy as np
 import pandas as pd
 
+from sensegraph._util.cache import Provenance
 from sensegraph.core.lexicon import Lexicon
 from sensegraph.cypher import sync
 from sensegraph.cypher.session import Session
@@ -12,7 +12,7 @@ _LEAST_PROBABILITY = 0.5
 _MOST_GLOSSES = 1000  # a sense in more than this, such as "use", says little about any of them
 
 
-def link_glosses(session: Session, lexicon: Lexicon, tags: np.ndarray) -> None:
+def link_glosses(session: Session, lexicon: Lexicon, tags: np.ndarray, made_by: Provenance) -> None:
     """`tags` has rows of a synset, a sense in its gloss, and that sense's probability."""
     defined, senses = tags[tags[:, 2] > _LEAST_PROBABILITY, :2].astype(int).T
     ends = pd.DataFrame({"start": defined, "end": lexicon.synsets[senses]}).drop_duplicates()
@@ -24,4 +24,4 @@ def link_glosses(session: Session, lexicon: Lexicon, tags: np.ndarray) -> None:
     )
     session.begin(manifest, "disambiguate-conceptnet")
     sync.apply(session, changes)
-    session.save(msgspec.structs.replace(manifest, glossed=True))
+    session.save(manifest.after(made_by))

@@ -10,7 +10,6 @@ from sensegraph._util import disk, ragged
 from sensegraph._util.workers import THREADS, Workers
 from sensegraph.core.options import LinkMethod, LinkOptions
 from sensegraph.core.relations import WORD_FORM_RELATIONS
-from sensegraph.core.schema import TABLES
 from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.judge import judge
@@ -18,7 +17,6 @@ from sensegraph.linking.judge import judge
 MIN_CONFIDENCE = 0.7  # for the learned linker; the others' confidences are not calibrated
 PINNED = "pinned"
 _PROFILE_SHARPNESS = 30
-_SIDES = ("start", "end")
 _WEIGHTS = Path(__file__).parents[1] / "weights"
 
 
@@ -104,22 +102,3 @@ def _texts(column: list[str], places: np.ndarray) -> pd.api.extensions.Extension
     """`column[place]` for each place, and a missing value for -1."""
     back, distinct = pd.factorize(places)
     return pd.array([column[at] if at >= 0 else None for at in distinct.tolist()], "str").take(back)
-
-
-def commonsense_edges(linked: pd.DataFrame) -> pd.DataFrame:
-    edges = linked[linked["accepted"] & ~linked["negated"]]
-    return edges.assign(
-        start=edges["start_id"],
-        end=edges["end_id"],
-        assertion=edges["id"],
-        exact=edges["start_exact"] & edges["end_exact"],
-    )[TABLES["COMMONSENSE"].columns]
-
-
-def means_edges(edges: pd.DataFrame, assertions: pd.DataFrame) -> pd.DataFrame:
-    """How often each concept was linked to each synset."""
-    concepts = assertions.drop_duplicates("id").set_index("id").reindex(edges["assertion"])
-    pairs = pd.concat(
-        pd.DataFrame({"start": concepts[side].array, "end": edges[side].array}) for side in _SIDES
-    )
-    return pairs.value_counts(sort=False).reset_index()

@@ -9,14 +9,16 @@ import pandas as pd
 import pyarrow as pa
 
 from sensegraph._util import progress
+from sensegraph._util.cache import Provenance
+from sensegraph._util.columns import is_in
 from sensegraph._util.workers import THREADS, Workers
 from sensegraph.core.assertions import among
 from sensegraph.core.options import LinkOptions
-from sensegraph.core.relations import USER
+from sensegraph.core.relations import ASSOCIATIONS, USER
 from sensegraph.cypher import sync
 from sensegraph.cypher.reading import read_assertions, read_knowledge
 from sensegraph.cypher.session import Session
-from sensegraph.linking import linker
+from sensegraph.linking import edges, linker
 from sensegraph.linking.background import keep_background
 from sensegraph.linking.ends import find_ends
 from sensegraph.linking.evidence import Evidence
@@ -24,11 +26,15 @@ from sensegraph.linking.evidence import Evidence
 
 @dataclass(frozen=True)
 class LinkReport:
+    """`edges` are the COMMONSENSE ones, of which `associations` state no more than RelatedTo."""
+
     method: str
     assertions: int
     edges: int
     exact_edges: int
     skipped: dict[str, int]
+    associations: int
+    negated_edges: int
 
 
 def last_options(session: Session) -> LinkOptions:
@@ -36,18 +42,20 @@ def last_options(session: Session) -> LinkOptions:
 
 
 def link_graph(
-    session: Session, options: LinkOptions, cache: Path, workers: Workers = THREADS
+    session: Session, options: LinkOptions, made_by: Provenance, cache: Path, workers: Workers
 ) -> LinkReport:
     """Replace the edges of every assertion."""
     manifest, assertions = session.loaded(), read_assertions(session)
-    edges, report = link_edges(_evidence(session, assertions, cache), options, cache, workers)
-    tables = {"COMMONSENSE": edges, "MEANS": linker.means_edges(edges, assertions)}
-    changes = sync.plan(session, tables)
-    after = msgspec.structs.replace(manifest, linking=asdict(options), linked=True, unfinished="")
+    progress.say(f"Linking {len(assertions):,} assertions to senses ({options.method})")
+    linked = link_rows(_evidence(session, assertions, cache), options, cache, workers)
+    tables = edges.sense_edges(linked)
+    summary = report(options, len(assertions), linked, tables)
+    changes = sync.plan(session, tables | {"MEANS": edges.means_edges(linked)})
+    after = msgspec.structs.replace(manifest, linking=asdict(options), unfinished="")
     session.begin(after, "disambiguate-conceptnet")
     sync.apply(session, changes)
-    session.save(after)
-    return report
+    session.save(after.after(made_by))
+    return summary
 
 
 def _evidence(session: Session, assertions: pd.DataFrame, cache: Path) -> Evidence:
@@ -58,25 +66,37 @@ def _evidence(session: Session, assertions: pd.DataFrame, cache: Path) -> Eviden
     return Evidence(knowledge, assertions, ends, background)
 
 
-def link_edges(
+def link_rows(
     evidence: Evidence, options: LinkOptions, cache: Path, workers: Workers = THREADS
-) -> tuple[pd.DataFrame, LinkReport]:
-    """A user's assertion overrules ConceptNet's with the same triple: that is how a link is
-    pinned, or, by a negation, rejected."""
+) -> pd.DataFrame:
+    """The assertions that count, with their senses and the type of `edge` that each makes.
+
+    A user's assertion overrules ConceptNet's with the same triple: that is how a link is pinned,
+    or, by a negation, rejected.
+    """
     assertions = evidence.assertions
     own = (assertions["source"] == USER).to_numpy()
-    overruled = ~own & among(assertions, assertions[own])
-    negated = ~overruled & assertions["negated"].to_numpy()
-    progress.say(f"Linking {len(assertions):,} assertions to senses ({options.method})")
-    linked = linker.link(evidence, np.flatnonzero(~overruled & ~negated), options, cache, workers)
-    edges = linker.commonsense_edges(linked)
+    counting = own | ~among(assertions, assertions[own])
+    return edges.typed(linker.link(evidence, np.flatnonzero(counting), options, cache, workers))
+
+
+def report(
+    options: LinkOptions, assertions: int, linked: pd.DataFrame, tables: dict[str, pd.DataFrame]
+) -> LinkReport:
     unknown = int((linked["start_key"].isna() | linked["end_key"].isna()).sum())
     skipped = {
-        "negated": int(negated.sum()),
-        "overruled by one of yours": int(overruled.sum()),
+        "overruled by one of yours": assertions - len(linked),
         "an end has no WordNet sense": unknown,
-        "not accepted": len(linked) - len(edges) - unknown,
+        "not accepted": int((~linked["accepted"]).sum()) - unknown,
+        "not true of its senses": int((linked["accepted"] & (linked["edge"] == "")).sum()),
     }
-    skipped = {reason: count for reason, count in skipped.items() if count}
-    counts = len(assertions), len(edges), int(edges["exact"].sum())
-    return edges, LinkReport(str(options.method), *counts, skipped)
+    links = tables["COMMONSENSE"]
+    return LinkReport(
+        method=str(options.method),
+        assertions=assertions,
+        edges=len(links),
+        exact_edges=int(links["exact"].sum()),
+        skipped={reason: count for reason, count in skipped.items() if count},
+        associations=int(is_in(links["relation"], ASSOCIATIONS).sum()),
+        negated_edges=len(tables["NEGATED"]),
+    )

@@ -4,21 +4,21 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from sensegraph._util.errors import SensegraphError
 from sensegraph.core.assertions import TRIPLE, complete, concept_text, split_negation
 from sensegraph.core.lexicon import Lexicon
 from sensegraph.core.relations import USER, canonical_relation
+from sensegraph.core.suggestions import suggestion
 from sensegraph.loaders.files import is_text, read_lines
 from sensegraph.loaders.tables import read_table
 
-_OPTIONAL = ["weight", "start_key", "end_key"]
+_OPTIONAL = ["weight", "start_key", "end_key", "source"]
 
 
-def user_assertions(rows: pd.DataFrame) -> pd.DataFrame:
-    """Rows as a user gives them (see `user_rows`), as assertions."""
+def user_assertions(rows: pd.DataFrame, weight: float = 1) -> pd.DataFrame:
+    """Rows as a user gives them (see `user_rows`), as assertions. `weight` is the default."""
     rows = rows.reindex(columns=[*TRIPLE, *_OPTIONAL]).astype(dict.fromkeys(TRIPLE, "str"))
     relation, negated = split_negation(rows["relation"].map(canonical_relation).astype("str"))
     return complete(
@@ -27,28 +27,24 @@ def user_assertions(rows: pd.DataFrame) -> pd.DataFrame:
             negated=negated,
             start=concept_text(rows["start"]),
             end=concept_text(rows["end"]),
-            weight=rows["weight"].astype(float).fillna(1.0),
+            weight=rows["weight"].astype(float).fillna(weight),
+            origin=rows["source"],
             source=USER,
         )
     )
 
 
 def check_pins(rows: pd.DataFrame, lexicon: Lexicon, place: str) -> pd.DataFrame:
-    """The rows with each pinned sense, given as a key or as a synset's name, as its exact key."""
+    """The rows with each pinned sense, given by any of its names, as its exact key."""
 
     def resolve(line: int, text: str, concept: str) -> str:
-        sense = lexicon.sense(text)
-        if sense is None and (synset := lexicon.synset(text)) is not None:
-            senses = np.flatnonzero(lexicon.synsets == synset).tolist()
-            # The concept's own key if it has one, or else that of the word in the name.
-            words = [
-                f"{word}%" for word in (concept.replace(" ", "_"), text.lower().rsplit(".", 2)[0])
-            ]
-            sense = max(senses, key=lambda each: [lexicon.keys[each].startswith(w) for w in words])
+        try:
+            sense = lexicon.sense(text, concept)
+        except SensegraphError as error:
+            raise SensegraphError(f"{place} {line}: {error}") from None
         if sense is None:
             raise SensegraphError(
-                f"{place} {line}: WordNet 3.0 has no sense {text!r}. "
-                "Give a key like bank%1:17:01:: or a name like bank.n.01."
+                f"{place} {line}: WordNet 3.0 has no sense {text!r}. {suggestion(lexicon, text)}"
             )
         return lexicon.keys[sense]
 

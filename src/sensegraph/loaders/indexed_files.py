@@ -1,43 +1,66 @@
 """Files in the index. A text file goes by its absolute path, and a record by `path/id`."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+# pathlib would tidy the slashes in a record's id.
+# ruff: noqa: PTH109, PTH112, PTH118, PTH120
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
+import msgspec
+
+from sensegraph._util.errors import SensegraphError
 from sensegraph.loaders.documents import Layout, name_of
-from sensegraph.loaders.files import files_below, whole
+from sensegraph.loaders.files import whole
+
+_SEPARATOR = re.compile(f"[/{re.escape(os.sep)}]")
 
 
-class Files:
-    def __init__(self, paths: Iterable[Path], layout: Layout) -> None:
-        below = (file for path in paths for file in files_below(path.resolve()))
-        self._files, self._layout = list(dict.fromkeys(below)), layout
-        self._read: set[str] = set()
-
-    def documents(self) -> Iterator[tuple[str, str]]:
-        for file in self._files:
-            path = name_of(file)
-            for id_, text in self._layout.read(file.open("rb"), path):
-                name = path if id_ == path else f"{path}/{str(id_).removeprefix(path + ':')}"
-                self._read.add(name)
-                yield name, whole(text, name)
-
-    def outdated(self, indexed: Iterable[str]) -> list[str]:
-        """Once `documents` has ended: the records that their files no longer have."""
-        groups = _by_place(indexed)
-        held = (name for file in self._files for name in groups.get(name_of(file), ()))
-        return [name for name in held if name not in self._read]
+def absolute(given: str | Path) -> str:
+    """Folders are resolved. A link to a file is not, nor is the record's id that may follow it."""
+    folder = path = os.path.join(os.getcwd(), given)
+    while not os.path.isdir(folder) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    rest = path[len(folder) :].lstrip(f"/{os.sep}")
+    return os.path.join(os.path.realpath(folder), rest) if rest else os.path.realpath(folder)
 
 
-def names_within(paths: Iterable[Path], indexed: Iterable[str]) -> list[str]:
-    """The documents in these files and folders. A path that has none stands for itself."""
-    groups, places = _by_place(indexed), (name_of(path.resolve()) for path in paths)
-    return sorted({name for place in places for name in groups.get(place, [place])})
+def places_of(name: str) -> list[str]:
+    """The name, then the file and the folders that it may lie in."""
+    return [name, *(name[: found.start() or 1] for found in _SEPARATOR.finditer(name))]
 
 
-def _by_place(names: Iterable[str]) -> dict[str, list[str]]:
-    groups = defaultdict(list)
-    for name in names:
-        for place in (name, *map(str, Path(name).parents)):
-            groups[place].append(name)
-    return groups
+def read_named(file: Path, layout: Layout) -> Iterator[tuple[str, str]]:
+    path = name_of(file)
+    for id_, text in layout.read(file.open("rb"), path):
+        name = path if id_ == path else f"{path}/{str(id_).removeprefix(path + ':')}"
+        if not str(id_).strip():
+            raise SensegraphError(f"{path}: a record's {layout.id_column} is blank.")
+        yield name, whole(text, name)
+
+
+def as_json(layout: Layout) -> str:
+    return msgspec.json.encode(_given(layout)).decode()
+
+
+def as_options(layout: Layout) -> str:
+    """As they are typed."""
+    names = {"format": "input", "id_column": "id-column"}
+    return " ".join(
+        f"--{names.get(name, name)} {value!r}" for name, value in _given(layout).items()
+    )
+
+
+def remembering(layout: Layout, stored: str | None) -> Layout:
+    """What the layout leaves out is as it was, unless it asks for another kind of file."""
+    before, given = msgspec.json.decode(stored or "{}"), _given(layout)
+    try:
+        return Layout(**before | given)
+    except SensegraphError:
+        return Layout(**{name: before[name] for name in before if name == "encoding"} | given)
+
+
+def _given(layout: Layout) -> dict[str, str]:
+    return {name: str(value) for name, value in asdict(layout).items() if value is not None}

@@ -10,8 +10,9 @@ import pyarrow.csv
 
 from sensegraph._util import disk
 from sensegraph.core.options import ExportFormat, choose
-from sensegraph.core.relations import USER
+from sensegraph.core.relations import OPPOSITES, USER
 from sensegraph.core.schema import NODE_ID, OWNER, STAMP, TABLES, Table
+from sensegraph.cypher.reading import tidy_links
 from sensegraph.cypher.session import Session
 from sensegraph.writers.spreadsheets import escape_formula
 
@@ -22,7 +23,7 @@ _LICENCES = {
 }
 _COLUMNS = """
     relation start end start_key end_key start_synset end_synset start_id end_id
-    confidence exact weight method source licence assertion
+    confidence exact weight method source licence assertion stated support origin
 """.split()
 _NEO4J_TYPES = {
     "STRING": "string",
@@ -44,35 +45,36 @@ def export(session: Session, path: Path, format: str) -> int:
         elif format == ExportFormat.JSONL:
             links.to_json(scratch, orient="records", lines=True, force_ascii=False)
         elif format == ExportFormat.TSV:
-            for name in ("relation", "start", "end"):
-                links[name] = links[name].map(escape_formula)
+            for name in ("relation", "start", "end", "stated", "origin"):
+                links[name] = links[name].map(escape_formula, na_action="ignore")
             links.to_csv(scratch, sep="\t", index=False, lineterminator="\n")
         else:
+            links = links[~links["relation"].isin(OPPOSITES)]  # UKB takes any edge for support
             scratch.write_text("".join(map(_ukb_line, links.itertuples())), "utf-8")
     return len(links)
 
 
 def _links(session: Session) -> pd.DataFrame:
-    edges = session.read(TABLES["COMMONSENSE"])
+    edges = tidy_links(session.read(TABLES["COMMONSENSE"]))
     edges = edges.rename(columns={"start": "start_id", "end": "end_id"})
-    assertions = session.read(TABLES["ASSERTS"], ["id", "start", "end", "weight"])
+    assertions = session.read(TABLES["ASSERTS"], ["id", "start", "end", "weight", "origin"])
     assertions = assertions.dropna(subset="id").drop_duplicates("id")
     links = edges.merge(assertions, how="left", left_on="assertion", right_on="id")
     names = session.read(TABLES["Synset"], ["id", "name"]).set_index("id")["name"]
-    source = links["source"].fillna(USER)
     links = links.assign(
         start_synset=links["start_id"].map(names),
         end_synset=links["end_id"].map(names),
-        confidence=links["confidence"].astype(float).fillna(1.0),
-        source=source,
-        licence=source.str.replace("/.*", "", regex=True).map(_LICENCES),
+        stated=links["stated"].fillna(links["relation"]),
+        origin=links["origin"].fillna(links["source"]),
+        licence=links["source"].str.replace("/.*", "", regex=True).map(_LICENCES),
     )
     return links[_COLUMNS].sort_values(["start", "relation", "end", "assertion"], ignore_index=True)
 
 
 def _ukb_line(link: Any) -> str:
     """As UKB's compile_kb reads them: undirected, with a source and a positive weight."""
-    return f"u:{link.start_id} v:{link.end_id} s:sensegraph d:0 w:{max(link.confidence, 1e-4)}\n"
+    weight = max(round(link.confidence * link.support, 4), 1e-4)
+    return f"u:{link.start_id} v:{link.end_id} s:sensegraph d:0 w:{weight}\n"
 
 
 def _for_neo4j_admin(session: Session, folder: Path) -> int:

@@ -6,6 +6,7 @@ MATCH (a:Sensegraph {wsd_id: 'Synset:' + synset})
 CALL (a) {
   MATCH path = (a)-[:%types*0..%radius]-(b)
   WHERE all(node IN nodes(path) WHERE node:Sensegraph AND node:Synset)
+    AND all(edge IN relationships(path) WHERE %allowed)
   WITH b, min(length(path)) AS distance
   RETURN distance, collect(b.id) AS reached
 }

@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from sensegraph._util.columns import is_in
 from sensegraph.core.graph_arrays import GraphArrays
+from sensegraph.core.relations import ASSOCIATIONS, OPPOSITES
 from sensegraph.core.schema import POINTERS, TABLES
 from sensegraph.cypher.session import LONGEST_LIST, Session
 from sensegraph.cypher.store import Store
@@ -53,7 +54,7 @@ def pointers(knowledge: GraphArrays, pairs: Iterable[Pair]) -> dict[frozenset[in
 def links(
     store: Store, knowledge: GraphArrays, pairs: Iterable[Pair]
 ) -> dict[frozenset[int], Edge]:
-    """The surest COMMONSENSE edge between each pair that has one."""
+    """The surest COMMONSENSE edge between each pair that has one, a typed one first."""
     lexicon = knowledge.lexicon
     numbers = {lexicon.synset_ids[synset]: synset for pair in pairs for synset in pair}
     if not numbers:
@@ -62,9 +63,9 @@ def links(
         rows, assertions = _links_among(session, list(numbers))
     said = assertions["start"] + " " + assertions["relation"] + " " + assertions["end"]
     in_words = dict(zip(assertions["id"], said, strict=True))
-    rows = rows.fillna({"relation": "COMMONSENSE"}).sort_values(
-        ["exact", "confidence", "assertion"]
-    )
+    rows = rows[~is_in(rows["relation"], OPPOSITES)].fillna({"relation": "COMMONSENSE"})
+    rows["typed"] = ~is_in(rows["relation"], ASSOCIATIONS)
+    rows = rows.sort_values(["typed", "exact", "confidence", "assertion"])
     edges = {}
     for row in rows.itertuples():
         start, end = numbers[row.start], numbers[row.end]

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from sensegraph.core.graph_arrays import GraphArrays
+from sensegraph.core.relations import OPPOSITES
 from sensegraph.core.schema import HYPERNYMS
 from sensegraph.cypher.session import Session
 from sensegraph.wsd.walks.path_rules import PathRules
@@ -30,8 +31,13 @@ class CypherExpander:
         self._session, self._radius = session, reach.radius
         self._ids = knowledge.lexicon.synset_ids
         self._numbers = {id_: number for number, id_ in enumerate(self._ids)}
+        # A filter slows the search, so a graph without opposites gets none.
+        avoiding = knowledge.has_opposites and reach.commonsense
+        allowed = f"NOT coalesce(edge.relation, '') IN {OPPOSITES}" if avoiding else "true"
         self._query = session.statement(
             "gm" if reach.gm else "extgm",
+            allowed=allowed,
+            filter=f"(edge, node | WHERE {allowed})" if avoiding else "",
             types="|".join(reach.types),
             radius=reach.radius,
             siblings=reach.siblings,

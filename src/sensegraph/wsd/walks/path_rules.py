@@ -12,7 +12,7 @@ from sensegraph.core.schema import HYPERNYMS, POINTERS
 
 @dataclass(frozen=True)
 class Strengths:
-    """How near one step brings two synsets. A link's is also scaled by its confidence."""
+    """How near one step brings two synsets. A link's is also scaled by its weight."""
 
     pointer: float = 1
     gloss: float = 1
@@ -67,7 +67,7 @@ class PathRules:
         weights = {
             "pointers": strengths.pointer,
             "glosses": strengths.gloss,
-            "links": np.where(links.by_user, 1, links.confidence * kinds),
+            "links": np.where(links.by_user, 1, links.weights * kinds),
         }
         edges = self._edges(knowledge)
         return knowledge.adjacency(

@@ -1,0 +1,97 @@
+"""The indexed documents in the graph: listing, renaming and removing them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from sensegraph._util import progress
+from sensegraph._util.errors import SensegraphError
+from sensegraph.core.schema import STAMP, TABLES, UNHASHED
+from sensegraph.cypher import losses, sync
+from sensegraph.cypher.session import Session
+from sensegraph.cypher.store import Store
+
+DOCUMENT, SENTENCE = TABLES["Document"], TABLES["Sentence"]
+IN_DOCUMENT, MENTIONS = TABLES["IN_DOCUMENT"], TABLES["MENTIONS"]
+OURS = f"x.{STAMP} IS NOT NULL"
+_SENTENCES_PER_TRANSACTION = 2_000
+_LEFT = {"Sentence": "NOT EXISTS { MATCH (x)-[:IN_DOCUMENT]->() }", "Document": "NOT x.current"}
+
+
+class Document(NamedTuple):
+    """A `Document` node. Only a whole one that has not been removed is `current`."""
+
+    id: str
+    name: str
+    digest: str
+    current: bool
+    file: str | None
+    layout: str | None
+    provenance: str | None
+
+
+def read_documents(session: Session) -> list[Document]:
+    """The current ones come last."""
+    rows = session.read(DOCUMENT, where=OURS).sort_values(["current", "name"]).astype(object)
+    return list(map(Document._make, rows.where(rows.notna(), None).itertuples(index=False)))
+
+
+def by_name(session: Session) -> dict[str, Document]:
+    return {document.name: document for document in read_documents(session)}
+
+
+def saving(session: Session, documents: Sequence[Document]) -> sync.Change:
+    """What to write so that the nodes with these ids are as given."""
+    rows = pd.DataFrame(documents, columns=DOCUMENT.columns).assign(**{STAMP: UNHASHED})
+    held = session.read_among(DOCUMENT, "id", rows["id"])[["id", "element"]]
+    rows = rows.merge(held, "left")
+    new = rows["element"].isna()
+    return sync.Change(DOCUMENT, rows[new], rows[~new].assign(was=UNHASHED), rows[:0])
+
+
+def storable(name: object) -> str:
+    """A database cannot hold a lone surrogate. One character takes its place."""
+    return str(name).encode(errors="replace").decode()
+
+
+def remove(store: Store, given: Iterable[object]) -> None:
+    names = set(map(storable, given))
+    with store.writing(documents_only=True) as session:
+        session.finished()
+        documents = [each for each in read_documents(session) if each.name in names]
+        if missing := sorted(names - {document.name for document in documents}):
+            raise SensegraphError(f"{missing[0]} is not in the index. Nothing was removed.")
+        rearrange(session, documents, [])
+
+
+def rearrange(session: Session, removed: Sequence[Document], moved: Sequence[Document]) -> None:
+    """Remove some documents, and save others under their new names. Readers see both at once."""
+    ids = [document.id for document in removed]
+    sentences = session.read_among(IN_DOCUMENT, "end", ids, OURS)["start"].tolist()
+    parts = (MENTIONS, "start"), (IN_DOCUMENT, "start"), (SENTENCE, "id")
+    for table, column, keys in [(DOCUMENT, "id", ids), *((*part, sentences) for part in parts)]:
+        annotated = f"{OURS} AND ({session.marks(table)['annotated']})"
+        losses.refuse(session, table, session.read_among(table, column, keys, annotated))
+    hidden = [document._replace(current=False) for document in removed]
+    sync.apply_at_once(session, [saving(session, [*hidden, *moved])])
+    step = _SENTENCES_PER_TRANSACTION if session.dialect == "neo4j" else len(sentences) + 1
+    for at in range(0, len(sentences), step):
+        with session.atomic():
+            for table, column in parts:
+                session.delete_among(table, column, sentences[at : at + step])
+    if ids:
+        session.delete_among(DOCUMENT, "id", ids)
+    tell_of_survivors(session, sentences, ids)
+
+
+def tell_of_survivors(session: Session, sentences: Iterable[str], documents: Iterable[str]) -> None:
+    """Of the nodes that were to be deleted, those that an edge of the user's keeps in the graph."""
+    for table, ids in ((SENTENCE, sentences), (DOCUMENT, documents)):
+        if left := session.read_among(table, "id", ids)["id"].tolist():
+            progress.say(
+                f"{len(left):,} {table.name} nodes left the index, but stay in the graph with "
+                f"their {'text' if table is SENTENCE else 'names'}, since edges of yours lead to "
+                f'them. To delete them with those edges:\n  wsd query --write "MATCH '
+                f'(x:{table.name}) WHERE {OURS} AND {_LEFT[table.name]} DETACH DELETE x"'
+            )
