@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from sensegraph import SensegraphError, Span, Tagger
+from sensegraph import Graph, SensegraphError, Span, Tagger
 
 WOODWORK = "The carpenter smoothed the wood with a plane."
 FLIGHT = "The plane took off from the airport."
@@ -128,3 +128,15 @@ def test_the_users_assertion_steers_the_tagger(graph):
     steered = Tagger(graph)
     assert senses(steered.tag(text))["python"] == "python.n.02"
     assert senses(steered.tag("A python was in the river."))["python"] == "python.n.01"
+
+
+def test_a_long_lived_tagger_follows_the_graph(graph):
+    text, tagger = "A python was in the cafe.", Tagger(graph)
+    row = {"relation": "AtLocation", "start": "python", "end": "cafe", "start_key": "python.n.02"}
+    first = tagger.disambiguator
+    assert (senses(tagger.tag(text))["python"], tagger.disambiguator) == ("python.n.01", first)
+    with Graph() as other:
+        other.add(pd.DataFrame([row]))
+        assert senses(next(tagger.pipe([text])))["python"] == "python.n.02"
+        other.forget(pd.DataFrame([row]))
+    assert tagger.explain(text, "python")[0].tag.synset == "python.n.01"

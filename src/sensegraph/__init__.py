@@ -7,15 +7,22 @@ if TYPE_CHECKING:
     from sensegraph._util.errors import SensegraphError
     from sensegraph.analogies import similar
     from sensegraph.core.tags import Alternative, Span, Tag
+    from sensegraph.core.tokens import Tokens
     from sensegraph.graph import Graph
+    from sensegraph.loaders.documents import read
     from sensegraph.tagger import Tagger, tag
 
-__all__ = ["Alternative", "Graph", "SensegraphError", "Span", "Tag", "Tagger", "similar", "tag"]
+__all__ = [
+    "Alternative", "Graph", "SensegraphError", "Span", "Tag", "Tagger", "Tokens", "read", "similar",
+    "tag",
+]  # fmt: skip
 
 _MODULES = {
     "Graph": "graph",
     "SensegraphError": "_util.errors",
     "Tagger": "tagger",
+    "Tokens": "core.tokens",
+    "read": "loaders.documents",
     "similar": "analogies",
     "tag": "tagger",
 }

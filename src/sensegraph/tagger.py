@@ -1,25 +1,28 @@
 """Senses for raw text."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import tee
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from sensegraph._util import limits, ragged
-from sensegraph._util.errors import SensegraphError
+from sensegraph._util import limits
 from sensegraph._util.workers import THREADS, Workers
 from sensegraph.core.chunks import DocumentChunk
 from sensegraph.core.contexts import Context
-from sensegraph.core.lexicon import POS
-from sensegraph.core.morphology import Match
-from sensegraph.core.options import MethodOptions
+from sensegraph.core.options import MethodKeywords, MethodName, MethodOptions
+from sensegraph.core.prose import Prose, ProseChunk
 from sensegraph.core.tags import Span, Tag
+from sensegraph.core.tokens import Tokens
 from sensegraph.encoder.work_batches import work_batches
 from sensegraph.graph import Graph
+from sensegraph.loaders.documents import parse
 from sensegraph.wsd.decision import Ranking
-from sensegraph.wsd.neural.context import Proposals, Targets
+from sensegraph.wsd.disambiguator import Disambiguator
+from sensegraph.wsd.neural.context import Targets
+from sensegraph.wsd.spans import tag_spans
 from sensegraph.wsd.tag_maker import TagMaker
 
 if TYPE_CHECKING:
@@ -29,47 +32,103 @@ if TYPE_CHECKING:
     from sensegraph.wsd.explaining.results import Explanation
 
 Name = int | str
+Text = str | list[str]
 Documents = Iterable[tuple[Name, Iterable[str]]]
+Tagged = Iterator[tuple[DocumentChunk[Name], list[Tag]]]
 _Found = tuple[list[DocumentChunk[Name]], Targets]
 
 
 class Tagger:
     """Tags text with WordNet senses. Make one and reuse it; threads may share it.
 
-    `store` is the graph to use, by default the user's. The other keywords are the options of
-    `wsd tag`: see `MethodOptions` and docs/python.md.
+    `store` is the graph to use, by default the user's. Each call sees the graph as it is then.
+    The other keywords are the options of `wsd tag`.
+
+    >>> tagger = Tagger(min_probability=0.2, alternatives=1)
+    >>> [tag.synset for tag in tagger.tag("A goose on the river.")]
+    ['goose.n.01', 'river.n.01']
     """
 
     def __init__(
         self,
         store: Graph | None = None,
         *,
+        method: str = MethodName.CONTEXT,
         min_probability: float = 0,
         alternatives: int = 3,
         jobs: int | None = None,
         scheduler: str | None = None,
-        **options: Any,
+        **options: Unpack[MethodKeywords],
     ) -> None:
-        self._workers, chosen = Workers(jobs, scheduler), MethodOptions(**options)
+        self._workers = Workers(jobs, scheduler)
+        self._options = MethodOptions(method=method, **options)
         self._maker = TagMaker(min_probability, alternatives)
-        self.disambiguator = (store or Graph()).disambiguator(chosen)
-        self._model, self._lexicon = self.disambiguator.model, self.disambiguator.lexicon
-        self._by_model = self.disambiguator.method is self._model
+        self._graph = store or Graph()
+        self._latest = self._set_up()
 
-    def tag(self, text: str) -> list[Tag]:
-        """A tag for each word or multiword that has a sense, in order."""
-        return [tag for _, tags in self._chunks([_whole((0, text))], THREADS) for tag in tags]
+    def _set_up(self) -> Disambiguator:
+        disambiguator = self._graph.disambiguator(self._options)
+        _ = disambiguator.model, disambiguator.method  # built now, and not by several threads
+        return disambiguator
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[list[Tag]]:
-        """The tags of each text, lazily and in order. `document` is the text's number."""
+    @property
+    def disambiguator(self) -> Disambiguator:
+        if self._graph.store.fingerprint() != self._latest.snapshot.fingerprint:
+            self._latest = self._set_up()
+        return self._latest
+
+    def tag(self, text: str, *, input: str | None = None) -> list[Tag]:
+        """A tag for each word or multiword that has a sense, in order.
+
+        `input` may be `html`, `markdown`, `conllu` or `tokens`. Offsets count in the source.
+
+        >>> (tag,) = Tagger().tag("<p>A <b>fire</b> engine", input="html")
+        >>> tag.lemma, tag.start, tag.text
+        ('fire_engine', 8, 'fire</b> engine')
+        """
+        if not isinstance(text, str):
+            raise TypeError(
+                f"tag() takes a str, not a {type(text).__name__}. See also pipe() and tag_tokens()."
+            )
+        chunks = self._tagged([_document((0, text), input)], THREADS)
+        return [tag for _, tags in chunks for tag in tags]
+
+    def tag_tokens(
+        self,
+        tokens: Sequence[str],
+        lemmas: Sequence[str | None] | None = None,
+        pos: Sequence[str | None] | None = None,
+    ) -> list[Tag]:
+        """Tags whose `start` and `end` count tokens. See `Tokens`.
+
+        >>> tags = Tagger().tag_tokens(["I", "ca", "n't", "see", "the", "fire", "engine"])
+        >>> [(tag.start, tag.end, tag.lemma) for tag in tags]
+        [(3, 4, 'see'), (5, 7, 'fire_engine')]
+        """
+        return self.tag(Tokens(tokens, lemmas, pos))
+
+    def pipe(self, texts: Iterable[Text], *, input: str | None = None) -> Iterator[list[Tag]]:
+        """The tags of each text or list of tokens, lazily and in order.
+
+        `document` is the text's number.
+
+        >>> [len(tags) for tags in Tagger().pipe(["A goose.", "", ["the", "river"]])]
+        [1, 0, 1]
+        """
         if isinstance(texts, str):
             raise TypeError("pipe() takes many texts. For one, call tag().")
-        return self.pipe_named(enumerate(texts))
+        return self.pipe_named(enumerate(texts), input=input)
 
-    def pipe_named(self, documents: Iterable[tuple[Name, str]]) -> Iterator[list[Tag]]:
-        """The same for (name, text) pairs. `document` is the name."""
+    def pipe_named(
+        self, documents: Iterable[tuple[Name, Text]], *, input: str | None = None
+    ) -> Iterator[list[Tag]]:
+        """The same for (name, text) pairs. `document` is the name.
+
+        >>> next(Tagger().pipe_named([("a", "A goose.")]))[0].document
+        'a'
+        """
         tags: list[Tag] = []
-        for chunk, some in self.chunks(map(_whole, documents)):
+        for chunk, some in self.chunks(_document(each, input) for each in documents):
             tags += some
             if chunk.last:
                 yield tags
@@ -79,96 +138,130 @@ class Tagger:
         """The tags of (name, text) pairs in short runs, so that a long text's never pile up.
 
         A text may come in pieces, as from an open file.
+
+        >>> [tag.text for tags in Tagger().stream([("a", ["A go", "ose."])]) for tag in tags]
+        ['goose']
         """
         return (tags for _, tags in self.chunks(documents) if tags)
 
-    def chunks(self, documents: Documents) -> Iterator[tuple[DocumentChunk[Name], list[Tag]]]:
-        """The same runs, each with the words and sentences that it covers."""
-        return self._chunks(documents, self._workers)
+    def chunks(self, documents: Documents) -> Tagged:
+        return self._tagged(documents, self._workers)
 
-    def dataframe(self, texts: "str | Iterable[str] | pd.Series") -> "pd.DataFrame":
-        """A row for each tag. `document` is the text's number, or its label in a Series."""
+    def conllu(
+        self, documents: Iterable[tuple[Name, Text]], *, input: str | None = None
+    ) -> Iterator[str]:
+        """(name, text) pairs as CoNLL-U, in pieces. CoNLL-U comes back with senses in `MISC`.
+
+        >>> "Synset=goose.n.01" in "".join(Tagger().conllu([("a", "A goose.")]))
+        True
+        """
+        from sensegraph.writers.conllu import conllu
+
+        return conllu(self.chunks(_document(each, input) for each in documents))
+
+    def dataframe(
+        self,
+        texts: "str | Iterable[Text] | pd.Series",
+        *,
+        input: str | None = None,
+        keep_untagged: bool = False,
+    ) -> "pd.DataFrame":
+        """A row for each tag. `document` is the text's number, or its label in a Series.
+
+        Texts without tags are counted on standard error or, with `keep_untagged`, get an empty row.
+
+        >>> Tagger().dataframe(["A goose.", "123"], keep_untagged=True)[["document", "lemma"]]
+           document  lemma
+        0         0  goose
+        1         1    NaN
+        """
         from sensegraph.writers.tag_table import tag_table
 
-        return tag_table(self.pipe, texts, coarse=self.disambiguator.clusters is not None)
+        pipe = partial(self.pipe, input=input)
+        return tag_table(pipe, texts, self._latest.clusters is not None, keep_untagged)
 
     def tag_spans(self, text: str, spans: Iterable[Span | tuple[int, int]]) -> list[Tag | None]:
-        """A tag for each span, in the order given; None where there is no answer."""
+        """A tag for each span, in the order given; None where there is no answer.
+
+        >>> tags = Tagger().tag_spans("We saw it.", [Span(3, 6, lemma="saw", pos="n"), (0, 2)])
+        >>> [tag and tag.lemma for tag in tags]
+        ['saw', None]
+        """
         chosen = [span if isinstance(span, Span) else Span(*span) for span in spans]
-        rows = sorted(
-            (span.start, number, span.end, match.entry, match.inflected)
-            for number, span in enumerate(chosen)
-            for match in self._matches(text, span)
-        )
-        if not rows:
-            return [None] * len(chosen)
-        start, number, end, entry, inflected = np.array(rows).T
-        ((logits, sentence, probabilities),) = self._model.score_spans(
-            [(Proposals(start, end, entry, inflected), text)]
-        )
-        lengths = np.diff(np.flatnonzero(np.diff(number, prepend=-1, append=-1)))
-        best, certainty = ragged.argmax(logits, lengths), ragged.softmax(logits, lengths)
-        targets = Targets(
-            *(each[best] for each in (number, start, end, sentence, entry, certainty))
-        )
-        if self._by_model:
-            scores = ragged.take(probabilities, self._lexicon.sizes[entry], best)
-            ranking = self.disambiguator.rank(targets.entry, scores)
-        else:
-            (ranking,) = self.disambiguator.decide([_context(text, targets)])
-        tags = self._maker.tags(self.disambiguator, [(0, 0, text)] * len(chosen), targets, ranking)
-        found = dict(zip(*tags, strict=True))
-        return [found.get(number) for number in range(len(chosen))]
+        return tag_spans(self.disambiguator, self._maker, 0, text, chosen)
 
     def explain(self, text: str, word: str) -> list["Explanation"]:
-        """Why each occurrence of a word got its sense."""
+        """Why each occurrence of a word got its sense.
+
+        >>> (why,) = Tagger().explain("We fished from the bank of the river.", "bank")
+        >>> why.tag.synset
+        'bank.n.01'
+        """
         from sensegraph.wsd.explaining.explainer import explain
 
         return explain(self.disambiguator, text, self.tag(text), word)
 
     def index(self, documents: Iterable[tuple[str, str]], *, force: bool = False) -> "IndexReport":
-        """Keep (name, text) pairs in the graph, tagged. Unchanged ones wait for `force`."""
+        """Keep (name, text) pairs in the graph, tagged. Unchanged ones wait for `force`.
+
+        >>> Tagger().index([("note", "A goose.")]).mentions
+        1
+        """
         from sensegraph.cypher.index import index
 
-        return index(
-            self.disambiguator.store, self._lexicon, self.chunks, map(_whole, documents), force
-        )
+        current = self.disambiguator
+        return index(current.store, current.lexicon, self.chunks, map(_document, documents), force)
 
-    def _matches(self, text: str, span: Span) -> list[Match]:
-        if not (0 <= span.start < span.end <= len(text) and text[span.start : span.end].strip()):
-            raise SensegraphError(f"The span {span.start} to {span.end} holds no word of the text.")
-        if span.pos not in (None, *POS):
-            raise SensegraphError(f"Unknown part of speech {span.pos!r}. Choose from n, v, a, r.")
-        morphology = self._model.vocabulary.morphology
-        matches = morphology.whole(morphology.forms(" ".join(text[span.start : span.end].split())))
-        if span.lemma is not None:
-            entries = (self._lexicon.entry(span.lemma, pos) for pos in range(len(POS)))
-            inflected = {match.entry: match.inflected for match in matches}
-            matches = [
-                Match(entry, inflected.get(entry, False)) for entry in entries if entry is not None
-            ]
-        return [match for match in matches if span.pos in (None, POS[match.entry % 4])]
+    def _tagged(self, documents: Documents, workers: Workers) -> Tagged:
+        """`Prose` is held until its last chunk, and its tags then go back to its source."""
+        disambiguator, sources = self.disambiguator, deque[Prose | None]()
+
+        def noted() -> Documents:
+            for name, text in documents:
+                sources.append(text if isinstance(text, Prose) else None)
+                yield name, text
+
+        def restored() -> Tagged:
+            windows, found = [], []
+            for chunk, tags in self._chunks(disambiguator, noted(), workers):
+                if (prose := sources.popleft() if chunk.last else sources[0]) is None:
+                    yield chunk, tags
+                    continue
+                windows += chunk.windows
+                found += tags
+                if chunk.last:
+                    ask = partial(tag_spans, disambiguator, self._maker, chunk.payload)
+                    found = prose.revise(found, disambiguator.lexicon, ask)
+                    whole = ProseChunk(
+                        chunk.payload, windows=windows, last=True, prose=prose, tags=found
+                    )
+                    yield whole, list(map(prose.in_source, found))
+                    windows, found = [], []
+
+        return restored()
 
     def _chunks(
-        self, documents: Documents, workers: Workers
-    ) -> Iterator[tuple[DocumentChunk[Name], list[Tag]]]:
-        ours, theirs = tee(work_batches(documents, self._model.vocabulary))
-        read = zip(workers.map(self._model.find_targets, theirs), ours, strict=True)
+        self, disambiguator: Disambiguator, documents: Documents, workers: Workers
+    ) -> Tagged:
+        model = disambiguator.model
+        ours, theirs = tee(work_batches(documents, model.vocabulary))
+        read = zip(workers.map(model.find_targets, theirs), ours, strict=True)
         ranked: Iterable[tuple[Ranking, _Found]]
-        if self._by_model:
+        if disambiguator.method is model:
             ranked = (
-                (self.disambiguator.rank(targets.entry, scores), (work, targets))
+                (disambiguator.rank(targets.entry, scores), (work, targets))
                 for (targets, scores), work in read
             )
         else:
             whole, again = tee(_whole_documents((work, targets) for (targets, _), work in read))
             contexts = (
-                _context("".join(p.text() for p in chunks), found) for chunks, found in again
+                Context("".join(c.text() for c in chunks), t.start, t.end, t.entry, t.sentence)
+                for chunks, t in again
             )
-            ranked = zip(self.disambiguator.decide(contexts), whole, strict=True)
+            ranked = zip(disambiguator.decide(contexts), whole, strict=True)
         for ranking, (chunks, targets) in ranked:
             texts = [(chunk.payload, chunk.start, chunk.text()) for chunk in chunks]
-            owners, tags = self._maker.tags(self.disambiguator, texts, targets, ranking)
+            owners, tags = self._maker.tags(disambiguator, texts, targets, ranking)
             bounds = np.searchsorted(owners, np.arange(len(chunks) + 1)).tolist()
             yield from ((chunk, tags[bounds[n] : bounds[n + 1]]) for n, chunk in enumerate(chunks))
 
@@ -188,14 +281,13 @@ def _whole_documents(read: Iterable[_Found]) -> Iterator[_Found]:
                 chunks, pieces = [], []
 
 
-def _context(text: str, targets: Targets) -> Context:
-    return Context(text, targets.start, targets.end, targets.entry, targets.sentence)
-
-
-def _whole(document: tuple[Any, str]) -> tuple[Any, str]:
-    if not isinstance(document[1], str):
-        raise TypeError(f"Document {document[0]} is a {type(document[1]).__name__}, not a str.")
-    return document
+def _document(document: tuple[Any, Text], input: str | None = None) -> tuple[Any, str]:
+    name, text = document
+    if isinstance(text, list | np.ndarray):
+        return name, Tokens(text)
+    if not isinstance(text, str):
+        raise TypeError(f"Document {name} is a {type(text).__name__}, not a str or a list.")
+    return name, text if isinstance(text, Prose) else parse(text, input, f"Document {name}")
 
 
 @cache
@@ -203,6 +295,10 @@ def _default_tagger() -> Tagger:
     return Tagger()
 
 
-def tag(text: str) -> list[Tag]:
-    """Tag a text with the default settings. The first call makes a `Tagger`, which is kept."""
-    return _default_tagger().tag(text)
+def tag(text: str, *, input: str | None = None) -> list[Tag]:
+    """Tag a text with the default settings. The first call makes a `Tagger`, which is kept.
+
+    >>> [(each.text, each.lemma) for each in tag("Two geese.")][-1]
+    ('geese', 'goose')
+    """
+    return _default_tagger().tag(text, input=input)

@@ -1,14 +1,18 @@
 import csv
 import io
 import json
+import select
+import subprocess
+import sys
+import unicodedata
 
 import conllu
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sensegraph import Tagger
-from sensegraph.writers.conllu import conllu as to_conllu
 
 TEXT = "My sister-in-law's plane took\r\noff. A goose!"
 
@@ -38,7 +42,7 @@ def test_conllu_has_every_token_and_marks_multiwords(built, wsd):
     st.lists(st.sampled_from([*"#_=|.-\t\n\u2028 ", "goose", "fire", "engine", "'s"])).map("".join)
 )
 def test_conllu_tokens_are_the_text(tagger, text):
-    written = "".join(to_conllu(*each) for each in tagger.chunks([("a\nb", text)]))
+    written = "".join(tagger.conllu([("a\nb", text)]))
     tokens = [token for sentence in conllu.parse(written) for token in sentence]
     assert "".join(token["form"] for token in tokens) == "".join(text.split())
     assert [token["misc"]["SenseKey"] for token in tokens if "SenseKey" in token["misc"]] == [
@@ -61,3 +65,58 @@ def test_every_kind_of_sense_converts_to_nltk(full):
     assert {tag.pos for tag in tags} == set("nvar")
     assert [tag.to_nltk().name() for tag in tags] == [tag.synset for tag in tags]
     assert tags[1].to_nltk().hypernyms()[0].name() == "anseriform_bird.n.01"
+
+
+def test_conllu_is_in_nfc_and_its_sentence_ids_are_its_own(tagger):
+    documents = [("a/b c", "A cafe\u0301 =\u0338. Wood."), ("a/b c", ["a", "cafe\u0301"])]
+    written = "".join(tagger.conllu(documents))
+    assert unicodedata.is_normalized("NFC", written)
+    sentences = conllu.parse(written)
+    assert [each.metadata["sent_id"] for each in sentences] == ["a_b_c-0", "a_b_c-1", "a_b_c.2-0"]
+    assert [each.metadata["text"] for each in sentences[1:]] == ["Wood.", "a café"]
+
+
+RECORDS = b"id,text\n1,A goose.\n2,And you?\n3,\n4,Wood and money.\n"
+
+
+@pytest.mark.parametrize("format", ["table", "jsonl", "csv", "conllu"])
+def test_records_without_tags_are_counted(built, run_wsd, format):
+    done = run_wsd("tag", "--input", "csv", "--format", format, stdin=RECORDS)
+    assert (done.returncode, done.stderr) == (0, b"2 of 4 records had no tags.\n")
+
+
+def test_per_document_has_a_line_for_every_record(built, wsd):
+    data = RECORDS + b"5," + b"A goose. " * 3000 + b"\n"
+    printed = wsd("tag", "--id-column", "id", "--per-document", stdin=data)
+    rows = list(map(json.loads, printed.splitlines()))
+    assert [(row["document"], len(row["tags"])) for row in rows] == [
+        ("1", 1), ("2", 0), ("3", 0), ("4", 2), ("5", 3000),
+    ]  # fmt: skip
+    each = wsd("tag", "--id-column", "id", "--json", stdin=data).splitlines()
+    assert [tag for row in rows for tag in row["tags"]] == list(map(json.loads, each))
+
+
+@pytest.mark.parametrize(
+    ("format", "header", "line"),
+    [("jsonl", "", '{"text": "%s"}\n'), ("csv", "id,text\n", "1,%s\n")],
+)
+def test_a_program_can_hold_the_command_open_as_a_pipe(built, format, header, line):
+    command = [sys.executable, "-m", "sensegraph", "tag", "--input", format, "--per-document"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, bufsize=0, **pipes) as child:
+        child.stdin.write(header.encode())
+        for text, count in (("A goose.", 1), ("", 0), ("Wood and money.", 2)):
+            child.stdin.write((line % text).encode())
+            assert select.select([child.stdout], [], [], 120)[0], "no answer came"
+            assert len(json.loads(child.stdout.readline())["tags"]) == count
+        child.stdout.close()
+        child.stdin.write((line % "A goose.").encode())
+        assert (child.wait(), child.stderr.read()) == (1, b"")
+
+
+def test_a_dataframe_counts_or_keeps_texts_without_tags(tagger, capsys):
+    texts = pd.Series({"a": "123", "b": ["a", "goose"], "c": None})
+    assert tagger.dataframe(texts)["document"].tolist() == ["b"]
+    assert "2 of 3 records had no tags" in capsys.readouterr().err
+    table = tagger.dataframe(texts, keep_untagged=True)
+    assert (table["document"].tolist(), table["start"].count()) == (["a", "b", "c"], 1)

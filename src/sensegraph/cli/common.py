@@ -28,10 +28,18 @@ Neo4j = Annotated[
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Html = Annotated[Path | None, Option(metavar="OUT", help="Also write a page to look at.")]
 Column = Annotated[
-    str | None, Option(help="Take the text from this column of a CSV, or field of JSON Lines.")
+    str | None, Option(help="The column or field that holds the texts. Default: text.")
 ]
 IdColumn = Annotated[str | None, Option(help="Name each record by this column, not by its line.")]
-Input = Annotated[InputFormat | None, Option(help="Default: as the file's name and --column say.")]
+Input = Annotated[InputFormat | None, Option(help="Default: as the file's ending says.")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Such as cp1252 or utf-16. Default: utf-8.")
+]
+Model = Annotated[
+    str, Option(metavar="NAME|FOLDER", help="A shipped model, or a folder that training wrote.")
+]
+Jobs = Annotated[int | None, Option(help="Work in this many processes, in place of threads.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 GraphOption = Annotated[GraphPart, Option(help="Whose edges to use.")]
 Clusters = Annotated[
     Path | None, Option(help="A sense-cluster file, one cluster a line. Implies --coarse.")
@@ -88,6 +96,7 @@ def method_options(
 
 
 def space_options(
+    model: Model = "fast",
     graph: GraphOption = GraphPart.BOTH,
     coarse: Annotated[
         bool, Option("--coarse", help="Use clusters of near-duplicate senses.")
@@ -143,12 +152,5 @@ def link_options(
     """The fields of `LinkOptions`."""
 
 
-def worker_options(
-    jobs: Annotated[
-        int | None, Option(help="Work in this many processes, in place of threads.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")
-    ] = None,
-) -> None:
+def worker_options(jobs: Jobs = None, scheduler: Scheduler = None) -> None:
     """The fields of `Workers`."""

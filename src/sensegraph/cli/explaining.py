@@ -17,6 +17,7 @@ def explain(
     text: Annotated[str | None, Argument(help="The text. Without it, standard input.")] = None,
     json: common.Json = False,
     html: common.Html = None,
+    model: common.Model = "fast",
     graph: common.GraphOption = GraphPart.BOTH,
     neo4j: common.Neo4j = None,
 ) -> None:
@@ -31,7 +32,7 @@ def explain(
         disk.check_output(html)
     ((_, text),) = inputs.held_whole(inputs.documents(text, []))
     with Graph(neo4j=neo4j) as store:
-        tagger = Tagger(store, graph=graph)
+        tagger = Tagger(store, model=model, graph=graph)
         tags = tagger.tag(text)
         explanations = explainer.explain(tagger.disambiguator, text, tags, word)
     if html:

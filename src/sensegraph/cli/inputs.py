@@ -2,15 +2,20 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
+from queue import Empty, Queue
+from threading import Thread
 from typing import Any
 
 from sensegraph._util.errors import SensegraphError
-from sensegraph.loaders.documents import Document, Layout
+from sensegraph.loaders.documents import Document, Layout, parse
 from sensegraph.loaders.files import checked, whole
 
 _TEXT_FILES = Layout("text")
+_READ_AHEAD = 64
+_PAUSE = 0.001  # seconds without a new record, after which the sender is taken to be waiting
 
 
 def documents(
@@ -19,12 +24,17 @@ def documents(
     if text is not None and paths:
         raise SensegraphError("Give a text or --file, not both.")
     if text is not None:
-        if layout not in (Layout(), _TEXT_FILES):
-            raise SensegraphError("--input and --column are for --file or standard input.")
-        return iter([("<text>", checked(text, "The text"))])
-    if not paths and sys.stdin.isatty():
+        if layout != Layout(layout.format):
+            raise SensegraphError(
+                "--column, --id-column and --encoding are for --file or standard input."
+            )
+        return iter([("<text>", parse(checked(text, "The text"), layout.format, "The text"))])
+    if paths:
+        return started(layout.read_paths(paths))
+    if sys.stdin.isatty():
         raise SensegraphError('Give a text, as in: wsd tag "The plane took off."')
-    return started(layout.read_paths(paths) if paths else layout.read(sys.stdin.buffer, "<stdin>"))
+    # Python aborts at exit if a thread is still reading `sys.stdin` itself.
+    return started(layout.read(open(sys.stdin.fileno(), "rb", closefd=False), "<stdin>"))
 
 
 def started(found: Iterator[Document]) -> Iterator[Any]:
@@ -34,3 +44,31 @@ def started(found: Iterator[Document]) -> Iterator[Any]:
 
 def held_whole(found: Iterator[Document]) -> Iterator[tuple[str, str]]:
     return ((name, whole(text, name)) for name, text in found)
+
+
+def bursts(found: Iterator[Document]) -> Iterator[Iterator[Document]]:
+    """Runs of documents that arrive without a pause, so that no answer waits for a later record."""
+    queue: Queue[Document | Exception | None] = Queue(_READ_AHEAD)
+    ended = False
+
+    def read() -> None:
+        try:
+            for document in held_whole(found):
+                queue.put(document)
+            queue.put(None)
+        except Exception as error:
+            queue.put(error)
+
+    def burst(item: Document | Exception | None) -> Iterator[Document]:
+        nonlocal ended
+        with suppress(Empty):
+            while item is not None:
+                if isinstance(item, Exception):
+                    raise item
+                yield item
+                item = queue.get(timeout=_PAUSE)
+            ended = True
+
+    Thread(target=read, daemon=True).start()
+    while not ended:
+        yield burst(queue.get())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Protocol
 
 import numpy as np
@@ -34,12 +35,18 @@ _ATTACHED = re.compile(r"(?i)n't|'(s|d|m|re|ve|ll)|[.,;:!?%)\]]")
 _TREEBANK = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}"}
 
 
-def join_tokens(tokens: Iterable[str]) -> tuple[str, list[tuple[int, int]]]:
-    """A corpus's tokens as ordinary text, and where each of them lies in it."""
+def join_tokens(
+    tokens: Iterable[str], gaps: Iterable[str | None] | None = None
+) -> tuple[str, list[tuple[int, int]]]:
+    """A corpus's tokens as ordinary text, and where each of them lies in it.
+
+    `gaps` holds what stands before each token, where that is known.
+    """
     parts: list[str] = []
     spans, end = [], 0
-    for token in tokens:
-        space = "" if not parts or _ATTACHED.fullmatch(token) else " "
+    for token, space in zip(tokens, gaps or repeat(None), strict=False):
+        if space is None:
+            space = "" if not parts or _ATTACHED.fullmatch(token) else " "
         word = _TREEBANK.get(token) or token.replace("_", " ")
         parts.append(space + word)
         spans.append((end + len(space), end := end + len(space) + len(word)))

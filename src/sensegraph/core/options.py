@@ -56,7 +56,13 @@ class LinkMethod(StrEnum):
 class InputFormat(StrEnum):
     TEXT = "text"
     JSONL = "jsonl"
+    JSON = "json"
     CSV = "csv"
+    PARQUET = "parquet"
+    HTML = "html"
+    MARKDOWN = "markdown"
+    CONLLU = "conllu"
+    TOKENS = "tokens"
 
 
 class OutputFormat(StrEnum):
@@ -128,6 +134,7 @@ _PROFILE_OPTIONS = {
 class SpaceKeywords(TypedDict, total=False):
     """The fields of `MethodOptions` that say what knowledge is used."""
 
+    model: str | Path
     graph: str
     coarse: bool
     clusters: str | Path | None
@@ -167,6 +174,7 @@ class MethodOptions:
     """How words are disambiguated. None stands for the method's own setting."""
 
     method: str = MethodName.CONTEXT
+    model: str | Path = "fast"
     graph: str = GraphPart.BOTH
     backoff: bool = True
     coarse: bool = False

@@ -1,9 +1,13 @@
 """Reading users' files as text, with errors that name the place."""
 
+import codecs
+import importlib
 import io
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from sensegraph._util import limits
@@ -13,44 +17,89 @@ from sensegraph._util.errors import SensegraphError
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _GAP = re.compile(r"\S\s")
 _CHUNK = 1 << 18
+_PACKED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
-def chunks(file: BinaryIO, name: str) -> Iterator[str]:
-    """UTF-8 text in pieces, with a byte-order mark dropped and line ends untouched."""
+def chunks(file: BinaryIO, name: str, encoding: str | None = None) -> Iterator[str]:
+    """Text in pieces, with a byte-order mark dropped and line ends untouched.
+
+    A name that ends in .gz, .bz2 or .xz is unpacked. `encoding` is for commands that let the user
+    choose one; without it the text is UTF-8.
+    """
     line, unbroken = 1, 0
-    with _text(file) as text:
-        while chunk := text.read(_CHUNK):
-            checked(chunk, name, line)
+    with _text(file, name, encoding) as text:
+        chunk = text.read(_CHUNK).removeprefix("\ufeff")
+        while chunk:
+            checked(chunk, name, line, encoding)
             unbroken = 0 if _GAP.search(chunk) else unbroken + len(chunk)
             limits.check(unbroken, limits.LINE, f"{name}, line {line}: a run without a word's end")
             yield chunk
             line += chunk.count("\n")
+            chunk = text.read(_CHUNK)
 
 
-def lines(file: BinaryIO, name: str) -> Iterator[str]:
+def lines(
+    file: BinaryIO, name: str, encoding: str | None = None, *, longest: int | None = None
+) -> Iterator[str]:
     """The same text in lines, each with its line end."""
-    with _text(file) as text:
-        for number, line in enumerate(iter(lambda: text.readline(limits.LINE + 1), ""), 1):
-            checked(line, name, number)
-            if len(line) > limits.LINE:
-                limits.check(len(line), limits.LINE, f"{name}, line {number}")
-            yield line
+    longest = longest or limits.LINE
+    with _text(file, name, encoding) as text:
+        for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
+            checked(line, name, number, encoding)
+            if len(line) > longest:
+                limits.check(len(line), longest, f"{name}, line {number}")
+            if line := line if number > 1 else line.removeprefix("\ufeff"):
+                yield line
+
+
+def first_line(lines: Iterable[str]) -> tuple[str, Iterator[str]]:
+    """The first line that is not blank, trimmed, and all the lines again."""
+    lines, seen = iter(lines), []
+    for line in lines:
+        seen.append(line)
+        if line.strip() or len(seen) > _CHUNK:
+            break
+    return "".join(seen[-1:]).strip(), chain(seen, lines)
+
+
+def ending(name: str) -> str:
+    """In lower case, and without that of a compressor: `.csv` for `A.CSV.gz`."""
+    path = PurePath(name.lower())
+    return PurePath(path.stem).suffix if path.suffix in _PACKED else path.suffix
 
 
 def is_text(text: str) -> bool:
     return not _NOT_TEXT.search(text)
 
 
-def checked(text: str, name: str, first_line: int = 1) -> str:
+def checked(text: str, name: str, first_line: int = 1, encoding: str | None = None) -> str:
     if bad := _NOT_TEXT.search(text):
         line = first_line + text.count("\n", 0, bad.start())
         cause = " (it has a zero byte)" if bad[0] == "\0" else ""
-        raise SensegraphError(f"{name}, line {line}: not UTF-8 text{cause}. Save it as UTF-8.")
+        raise _not_text(f"{name}, line {line}", cause, encoding)
     return text
 
 
-def _text(file: BinaryIO) -> io.TextIOWrapper:
-    return io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
+def _not_text(place: str, cause: str, encoding: str | None) -> SensegraphError:
+    option = ", or give its --encoding, such as cp1252 or utf-16" if encoding else ""
+    kind = codecs.lookup(encoding or "utf-8").name.upper()
+    return SensegraphError(f"{place}: not {kind} text{cause}. Save it as UTF-8{option}.")
+
+
+@contextmanager
+def _text(file: BinaryIO, name: str, encoding: str | None) -> Iterator[io.TextIOWrapper]:
+    packer = _PACKED.get(suffix := PurePath(name.lower()).suffix)
+    with file:
+        unpacked = importlib.import_module(packer).open(file) if packer else file
+        try:
+            with io.TextIOWrapper(unpacked, encoding or "utf-8", "surrogateescape", "") as text:
+                yield text
+        except UnicodeError:
+            raise _not_text(name, "", encoding) from None
+        except Exception as error:  # each compressor has errors of its own
+            if not packer or isinstance(error, SensegraphError | MemoryError):
+                raise
+            raise SensegraphError(f"{name} is not a whole {suffix} file ({error}).") from None
 
 
 def whole(pieces: Iterable[str], name: object) -> str:

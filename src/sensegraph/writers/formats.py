@@ -2,23 +2,24 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from operator import attrgetter
 
 import msgspec
 
+from sensegraph._util import progress
 from sensegraph.core.chunks import DocumentChunk
 from sensegraph.core.options import OutputFormat
 from sensegraph.core.tags import Tag
 from sensegraph.writers import output
-from sensegraph.writers.conllu import conllu
 from sensegraph.writers.spreadsheets import csv_bytes, escape_formula
 
 _Chunks = Iterable[tuple[DocumentChunk, list[Tag]]]
 
 
 def print_tags(chunks: _Chunks, format: OutputFormat, *, titles: bool, coarse: bool) -> None:
+    """`titles` is for documents that have names of their own. Those without tags are counted."""
     encode_lines = msgspec.json.Encoder().encode_lines
+    chunks = _counting_untagged(chunks) if titles else chunks
     match format:
         case OutputFormat.TABLE:
             _tables(chunks, titles)
@@ -27,7 +28,41 @@ def print_tags(chunks: _Chunks, format: OutputFormat, *, titles: bool, coarse: b
         case OutputFormat.CSV:
             sys.stdout.buffer.writelines(_csv(chunks, coarse))
         case OutputFormat.CONLLU:
-            sys.stdout.buffer.writelines(conllu(chunk, tags).encode() for chunk, tags in chunks)
+            from sensegraph.writers.conllu import conllu
+
+            sys.stdout.buffer.writelines(text.encode() for text in conllu(chunks))
+
+
+def print_documents(chunks: _Chunks) -> None:
+    """A line of JSON for each document, flushed at once. A long one's tags never pile up."""
+    encode, out = msgspec.json.Encoder().encode, sys.stdout.buffer
+    opens, comma = True, b""
+    for chunk, tags in chunks:
+        if opens:
+            out.write(b'{"document":%b,"tags":[' % encode(chunk.payload))
+            comma = b""
+        if tags:
+            out.write(comma + encode(tags)[1:-1])
+            comma = b","
+        if opens := chunk.last:
+            out.write(b"]}\n")
+            out.flush()
+
+
+def say_untagged(untagged: int, total: int) -> None:
+    if untagged:
+        progress.say(f"{untagged:,} of {total:,} records had no tags.")
+
+
+def _counting_untagged(chunks: _Chunks) -> _Chunks:
+    total = untagged = found = 0
+    for chunk, tags in chunks:
+        yield chunk, tags
+        found += len(tags)
+        if chunk.last:
+            total, untagged, found = total + 1, untagged + (not found), 0
+    sys.stdout.flush()
+    say_untagged(untagged, total)
 
 
 def _tables(chunks: _Chunks, titles: bool) -> None:
@@ -42,15 +77,15 @@ def _tables(chunks: _Chunks, titles: bool) -> None:
 
 
 def _csv(chunks: _Chunks, coarse: bool) -> Iterator[bytes]:
-    """The last columns hold sense keys, with spaces between them."""
-    single = Tag.__struct_fields__[:-2]
-    values = attrgetter(*single)
+    columns = [name for name in Tag.__struct_fields__ if coarse or name != "cluster"]
+    values = attrgetter(*columns)
+    yield csv_bytes([columns])
+    for _, tags in chunks:
+        yield csv_bytes(map(_cell, values(tag)) for tag in tags)
 
-    def row(tag: Tag) -> Iterable[object]:
-        keys = [" ".join([each.sense_key for each in tag.alternatives])]
-        return map(
-            escape_formula, chain(values(tag), keys, [" ".join(tag.cluster)] if tag.cluster else ())
-        )
 
-    yield csv_bytes([Tag.__struct_fields__[: None if coarse else -1]])
-    yield from (csv_bytes(map(row, tags)) for _, tags in chunks)
+def _cell(value: object) -> object:
+    """The items of a list have spaces between them, and an alternative is its sense key."""
+    if isinstance(value, tuple):
+        value = " ".join([str(getattr(each, "sense_key", each)) for each in value])
+    return escape_formula(value)

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from sensegraph._util import disk
 from sensegraph.core.chunks import DocumentChunk
 from sensegraph.core.lexicon import Lexicon
+from sensegraph.core.prose import ProseChunk
 from sensegraph.core.tags import Tag
 from sensegraph.writers import page
 from sensegraph.wsd.disambiguator import Disambiguator
@@ -60,7 +61,7 @@ def _documents(
     texts, tags = [], []
     for chunk, some in chunks:
         texts.append(chunk.text())
-        tags += some
+        tags += chunk.tags if isinstance(chunk, ProseChunk) else some
         if chunk.last:
             yield str(chunk.payload), "".join(texts), tags
             texts, tags = [], []

@@ -35,7 +35,7 @@ class Disambiguator:
         self.snapshot, self.store, self.home, self.options = snapshot, store, home, options
         self.knowledge = self.snapshot.knowledge
         self.lexicon = self.knowledge.lexicon
-        self.spec = spec = ModelSpec.shipped()
+        self.spec = spec = ModelSpec.find(options.model)
         self.clusters = None
         if options.clusters is not None:
             self.clusters = read_clusters(Path(options.clusters).expanduser(), self.lexicon)
