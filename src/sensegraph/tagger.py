@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import tee
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
@@ -281,13 +281,16 @@ def _whole_documents(read: Iterable[_Found]) -> Iterator[_Found]:
                 chunks, pieces = [], []
 
 
-def _document(document: tuple[Any, Text], input: str | None = None) -> tuple[Any, str]:
-    name, text = document
+def _document(document: tuple, input: str | None = None) -> tuple:
+    """A name, its text and whatever follows them, with the text as the model takes it."""
+    name, text, *rest = document
     if isinstance(text, list | np.ndarray):
-        return name, Tokens(text)
-    if not isinstance(text, str):
+        text = Tokens(list(text))
+    elif not isinstance(text, str):
         raise TypeError(f"Document {name} is a {type(text).__name__}, not a str or a list.")
-    return name, text if isinstance(text, Prose) else parse(text, input, f"Document {name}")
+    elif not isinstance(text, Prose):
+        text = parse(text, input, f"Document {name}")
+    return name, text, *rest
 
 
 @cache
