@@ -178,7 +178,7 @@ def test_the_caches_follow_an_edit_and_recover_from_damage(graph):
     assert "vast" not in glosses()
     graph.query("MATCH (s:Synset {name: 'huge.s.01'}) SET s.gloss = 'vast'", write=True)
     assert "vast" in glosses()
-    (file,) = graph.home.cache.glob("graph-*/revision-*.npz")
+    (file,) = graph.home.cache.glob("graph-*/arrays/*.npz")
     file.write_bytes(file.read_bytes().replace(b"vast", b"tiny"))
     with Graph() as afresh:
         assert "vast" in glosses(afresh)

@@ -29,6 +29,7 @@ class EmbeddedSession(Session):
 
     def __init__(self, connection: Any) -> None:
         self._connection = connection
+        self.deleted_from: set[str] = set()  # tables; their rows linger in the file until erased
 
     def _execute(self, query: str, parameters: dict[str, Any] | None = None) -> Any:
         try:
@@ -175,6 +176,11 @@ class EmbeddedSession(Session):
     def delete(self, table: Table, rows: pd.DataFrame) -> None:
         clauses, held = self._finding(table, rows.assign(was=rows[STAMP]))
         self.change(f"{clauses} {unattached(table)} DELETE x", rows=held)
+        self.deleted_from.add(table.name)
+
+    def delete_among(self, table: Table, column: str, texts: list[str]) -> None:
+        super().delete_among(table, column, texts)
+        self.deleted_from.add(table.name)
 
     def _finding(self, table: Table, rows: pd.DataFrame) -> tuple[str, pa.Table]:
         """Clauses that bind `x` to each of the rows, and their parameter `rows`."""
