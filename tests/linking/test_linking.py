@@ -35,7 +35,7 @@ def test_inflections_phrases_unknown_words_and_negations(shared):
     found = link(
         shared,
         ("AtLocation", "Geese", "the river"),
-        ("AtLocation", "old fire engines", "airport"),
+        ("AtLocation", "big fire engines", "airport"),
         ("AtLocation", "zorblat", "river"),
         ("NotCapableOf", "truck", "flew"),
         min_confidence=0,

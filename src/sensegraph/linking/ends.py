@@ -8,21 +8,13 @@ import pandas as pd
 from scipy import sparse
 
 from sensegraph._util import ragged
-from sensegraph.core.lexicon import ADJECTIVE, NOUN, POS, VERB, Lexicon
-from sensegraph.core.morphology import FUNCTION_WORDS, Form, Match, Morphology
-from sensegraph.core.relations import ACTION, ANY, QUALITY, RELATIONS, THING, family
+from sensegraph.core.lexicon import POS, Lexicon
+from sensegraph.core.morphology import Morphology
+from sensegraph.core.relations import RELATIONS, family
+from sensegraph.linking.concepts import ConceptReader
 from sensegraph.linking.ngd import BagOfWords
+from sensegraph.linking.stems import STEMMED_SOURCE, Entries
 
-# "go golf course" is about the golf course, not about going.
-_LIGHT = frozenset(
-    "be become can come do feel get give go have make may must put take use will".split()
-)
-_VAGUE = frozenset("else one other something someone thing up down out off lot more very".split())
-# The head of a noun phrase stands before these.
-_MODIFIER_STARTS = frozenset("of for in on at with that which who to from by".split())
-_ARTICLES = frozenset(("a", "an", "the", "to"))
-# In a longer phrase, what is asserted seldom holds of the head.
-_LONGEST_PHRASE = 3
 _SLOTS = [slot for slots in RELATIONS.values() for slot in slots]
 
 
@@ -30,7 +22,7 @@ _SLOTS = [slot for slots in RELATIONS.values() for slot in slots]
 class Ends:
     """The starts of n assertions, then their ends.
 
-    A *term* is a set of candidate senses, which many ends share. Term 0 has none.
+    Many ends share one set of candidate senses. Set 0 is empty.
     """
 
     morphology: Morphology
@@ -38,19 +30,19 @@ class Ends:
     # By end. A role is a family of relations and a side: 2 * family + side.
     concept: np.ndarray
     role: np.ndarray
-    term: np.ndarray
+    candidate_set: np.ndarray
     exact: np.ndarray
-    # By term, and the terms' senses end to end.
-    terms: list[tuple[int, ...]]  # their entries
-    term_sizes: np.ndarray
-    term_senses: np.ndarray
+    # By candidate set, and the sets' senses end to end.
+    set_entries: list[Entries]
+    set_sizes: np.ndarray
+    set_senses: np.ndarray
 
     @property
     def lexicon(self) -> Lexicon:
         return self.morphology.lexicon
 
     def other(self, ends: np.ndarray) -> np.ndarray:
-        return (ends + len(self.term) // 2) % len(self.term)
+        return (ends + len(self.candidate_set) // 2) % len(self.candidate_set)
 
     def other_words(self, ends: np.ndarray) -> sparse.csr_array:
         """For each end, the words of the concept at the other end."""
@@ -61,21 +53,27 @@ class Ends:
         return BagOfWords(self.morphology).matrix(self.concepts)
 
     def sizes(self, ends: np.ndarray) -> np.ndarray:
-        return self.term_sizes[self.term[ends]]
+        return self.set_sizes[self.candidate_set[ends]]
 
     def candidates(self, ends: np.ndarray) -> np.ndarray:
-        """Places in `term_senses` of the candidates of each end, concatenated."""
-        return ragged.ranges(self._term_starts[self.term[ends]], self.sizes(ends))
+        """Places in `set_senses` of the candidates of each end, concatenated."""
+        return ragged.ranges(self._set_starts[self.candidate_set[ends]], self.sizes(ends))
 
     @cached_property
-    def _term_starts(self) -> np.ndarray:
-        return ragged.offsets(self.term_sizes)
+    def _set_starts(self) -> np.ndarray:
+        return ragged.offsets(self.set_sizes)
 
     @cached_property
     def prior(self) -> np.ndarray:
-        """P(sense | term), beside `term_senses`."""
-        weights = self.lexicon.frequencies[self.term_senses]
-        return weights / np.repeat(ragged.sums(weights, self.term_sizes), self.term_sizes)
+        """P(sense | candidate set), beside `set_senses`."""
+        weights = self.lexicon.frequencies[self.set_senses]
+        return weights / np.repeat(ragged.sums(weights, self.set_sizes), self.set_sizes)
+
+    def by_synset(self) -> sparse.csr_array:
+        """Candidate sets by synsets: the prior."""
+        places = ragged.owners(self.set_sizes), self.lexicon.synsets[self.set_senses]
+        shape = len(self.set_sizes), len(self.lexicon.names)
+        return sparse.csr_array((self.prior.astype(np.float32), places), shape)
 
 
 def find_ends(assertions: pd.DataFrame, lexicon: Lexicon) -> Ends:
@@ -87,77 +85,33 @@ def find_ends(assertions: pd.DataFrame, lexicon: Lexicon) -> Ends:
     hints = pd.concat([assertions["start_pos"], assertions["end_pos"]])
     hint = hints.map({pos: number for number, pos in enumerate(POS)}).fillna(-1).to_numpy(int)
 
-    kinds = [THING, ACTION, QUALITY, ANY]
-    kind = np.array([kinds.index(slot) for slot in _SLOTS])[role]
-    cases, case = np.unique((concept * 4 + kind) * 5 + hint + 1, return_inverse=True)
-    texts = concepts.tolist()
-    terms: dict[tuple[int, ...], int] = {(): 0}
+    # Ends that agree in all of these are read once.
+    slot, slots = pd.factorize(pd.Series(_SLOTS))
+    stemmed = np.tile(assertions["source"] == STEMMED_SOURCE, 2)
+    facts = concept, slot[role], hint + 1, stemmed
+    shape = len(concepts), len(slots), len(POS) + 1, 2
+    cases, case = np.unique(np.ravel_multi_index(facts, shape), return_inverse=True)
+    texts, slot_names, reader = concepts.tolist(), slots.tolist(), ConceptReader(morphology)
+    numbers: dict[Entries, int] = {(): 0}
     found = []
-    for code in cases.tolist():
-        forms = morphology.forms(texts[code // 20])
-        entries = _whole(forms, morphology, code % 5 - 1)
-        exact = bool(entries)
-        entries = entries or _head(forms, morphology, kinds[code // 5 % 4])
-        found.append((terms.setdefault(entries, len(terms)), exact))
-    term, is_exact = np.array(found, int).reshape(-1, 2)[case].T
-    term_entries = np.array([entry for entries in terms for entry in entries], int)
-    sizes = ragged.sums(lexicon.sizes[term_entries], np.array([len(each) for each in terms]))
+    columns = (column.tolist() for column in np.unravel_index(cases, shape))
+    for text, kind, pos, stems in zip(*columns, strict=True):
+        entries, exact, named = reader.read(texts[text], slot_names[kind], pos - 1, stems > 0)
+        found.append((numbers.setdefault(entries, len(numbers)), exact, named))
+    candidate_set, is_exact, is_named = np.array(found, int).reshape(-1, 3)[case].T
+    # What is stated of "alpena county" does not hold of counties.
+    is_subject = (role % 2 == 0) & (role // 2 != list(RELATIONS).index("RelatedTo"))
+    candidate_set[is_subject & (is_named > 0)] = 0
+    every_entry = np.array([entry for entries in numbers for entry in entries], int)
+    sizes = ragged.sums(lexicon.sizes[every_entry], np.array([len(each) for each in numbers]))
     return Ends(
-        morphology,
-        texts,
-        concept,
-        role,
-        term,
-        is_exact > 0,
-        list(terms),
-        sizes.astype(int),
-        lexicon.senses(term_entries),
-    )
-
-
-def _whole(forms: list[Form], morphology: Morphology, hint: int) -> tuple[int, ...]:
-    matches = morphology.whole(forms)
-    if not matches and len(forms) > 1 and forms[0].text in _ARTICLES:
-        matches = morphology.whole(forms[1:])
-    return _entries([match for match in matches if match.entry % 4 == hint] or matches)
-
-
-def _entries(matches: list[Match]) -> tuple[int, ...]:
-    """A word that WordNet lists as written means itself, but a plural may be just a plural."""
-    if not all(match.inflected for match in matches):
-        matches = [match for match in matches if not match.inflected or match.entry % 4 == NOUN]
-    return tuple(sorted({match.entry for match in matches}))
-
-
-def _head(forms: list[Form], morphology: Morphology, kind: str) -> tuple[int, ...]:
-    """The entries of the word or multiword that a phrase is mainly about."""
-    words = [form.text for form in forms]
-    if not 0 < sum(word not in FUNCTION_WORDS for word in words) <= _LONGEST_PHRASE:
-        return ()
-    if any(word in ("not", "no", "never") or word.endswith("n't") for word in words):
-        return ()
-
-    def read(span: list[Form], *parts_of_speech: int) -> tuple[int, ...]:
-        if len(span) == 1 and _is_empty(span[0]):
-            return ()
-        return _entries([m for m in morphology.whole(span) if m.entry % 4 in parts_of_speech])
-
-    if kind == ACTION and (verb := read(forms[:2], VERB) or read(forms[:1], VERB)):
-        return verb
-    cut = next((at for at in range(1, len(forms)) if words[at] in _MODIFIER_STARTS), None)
-    wanted = (NOUN, ADJECTIVE) if kind != THING else (NOUN,)
-    for phrase in (forms[:cut], forms) if cut else (forms,):
-        for start in range(len(phrase)):
-            if entries := read(phrase[start:], *wanted):
-                return entries
-    return read(forms[:1], VERB) if kind == ANY else ()
-
-
-def _is_empty(form: Form) -> bool:
-    word = form.text
-    return (
-        not (word.isalpha() and len(word) > 1)
-        or word in FUNCTION_WORDS
-        or not form.spellings.isdisjoint(_LIGHT)
-        or not form.spellings.isdisjoint(_VAGUE)
+        morphology=morphology,
+        concepts=texts,
+        concept=concept,
+        role=role,
+        candidate_set=candidate_set,
+        exact=is_exact > 0,
+        set_entries=list(numbers),
+        set_sizes=sizes.astype(int),
+        set_senses=lexicon.senses(every_entry),
     )

@@ -1,28 +1,29 @@
-"""What the learned linker sees of each candidate sense of an end."""
+"""What the learned linker sees of each candidate sense of an end. The weights go by these names."""
 
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from sensegraph._util import ragged
 from sensegraph._util.workers import THREADS, Workers
-from sensegraph.core.graph_arrays import GraphArrays, row_means
+from sensegraph.core.lexicon import Lexicon
 from sensegraph.core.options import LinkOptions
 from sensegraph.core.schema import HYPERNYMS
-from sensegraph.encoder.glosses import SomeGlosses
 from sensegraph.encoder.runtime import Encoder
-from sensegraph.encoder.vectors import centred, embed, unit
 from sensegraph.linking import profiles
+from sensegraph.linking.ends import Ends
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
+from sensegraph.linking.vectors import Vectors, Weights, encode, tower
 
 # The paper's six resources would take as long as all the other features together.
 _SHORT_PROFILE = LinkOptions(resources=("gloss", "synonymy", "hypernymy"), top_n=3)
 _ANCESTOR_STEPS = 10
+_USAGE_SMOOTHING = 0.3
 
-
-Weights = dict[str, np.ndarray]
+Named = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -30,170 +31,177 @@ class Candidates:
     """For n ends with k candidates each."""
 
     senses: np.ndarray  # n, k
-    features: np.ndarray  # n, k, features
-    about_end: np.ndarray  # n, facts that bear on whether the assertion makes sense
+    features: Named  # each n, k
+    about_end: Named  # each n: facts that bear on whether the assertion makes sense
 
 
-def synset_vectors(
-    knowledge: GraphArrays, synsets: np.ndarray, glosses: SomeGlosses
-) -> tuple[np.ndarray, np.ndarray]:
-    """The vector of each synset's gloss, and the mean of its WordNet neighbours'."""
-    own, near = glosses.of(synsets), row_means(binary(knowledge.neighbours[synsets]))
-    return own, unit(glosses.mixed(near) + 0.1 * own)
+@dataclass(frozen=True)
+class Overlaps:
+    """Which words stand near each candidate synset, and where."""
+
+    places: list[str]
+    flags: sparse.csr_array  # synsets by words, with a bit for each of the places
+    rarity: np.ndarray  # by word
+
+    def of(self, words: sparse.csr_array, rows: np.ndarray) -> Named:
+        """How rare each end's `words` are that stand in each place near its candidates, `rows`."""
+        cells, (count, size) = words.tocoo(), rows.shape
+        found = np.zeros((count, size, len(self.places)))
+        if cells.nnz:
+            flags = self.flags[rows[cells.row].ravel(), np.repeat(cells.col, size)]
+            bits = flags[:, None] >> np.arange(len(self.places), dtype=np.uint8) & 1
+            sums = sparse.csr_array(
+                (self.rarity[cells.col], (cells.row, np.arange(cells.nnz))), (count, cells.nnz)
+            )
+            found = np.log1p(sums @ bits.reshape(cells.nnz, -1)).reshape(found.shape)
+        return {f"overlap with {place}": found[:, :, at] for at, place in enumerate(self.places)}
 
 
-def tower(weights: Weights, name: str, vectors: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    """One of two small networks that place a sense near the ends that it is asserted with."""
-    hidden = np.maximum(vectors @ weights[f"{name}.in"] + weights[f"{name}.kinds"][kinds], 0)
-    return unit(vectors @ weights[f"{name}.direct"] + hidden @ weights[f"{name}.out"])
-
-
+@dataclass(frozen=True)
 class Features:
-    """Vectors come from the frozen encoder, one for each concept and none for an assertion."""
+    """The tables from which `of` gathers the features of any of the wanted ends."""
 
-    def __init__(
-        self,
-        evidence: Evidence,
-        wanted: np.ndarray,
-        encoder: Encoder,
-        weights: Weights,
-        workers: Workers = THREADS,
-    ) -> None:
-        self._evidence, self._ends, self._weights = evidence, evidence.ends, weights
-        self._lexicon = evidence.knowledge.lexicon
-        self._term_synsets = self._lexicon.synsets[self._ends.term_senses]
-        # The tables below have a row for each of these.
-        self._synsets, self._row = np.unique(self._term_synsets, return_inverse=True)
-        self._profile(wanted, workers)  # first, as it needs the most memory for a while
-        self._encode(encoder, wanted, workers)
-        self._static = self._static_features()
-        self._overlaps = self._overlap_flags()
-        glosses_per_word = evidence.background.gloss_words.sum(axis=0)
-        self._rarity = np.log(len(self._lexicon.glosses) / (1 + glosses_per_word)).clip(0)
-
-    def _encode(self, encoder: Encoder, wanted: np.ndarray, workers: Workers) -> None:
-        ends, lexicon, weights, synsets = self._ends, self._lexicon, self._weights, self._synsets
-        knowledge, background = self._evidence.knowledge, self._evidence.background
-        # A term's company is what stands at the other ends of all its assertions.
-        company = background.company_of(ends)
-        met = np.unique(company.indices)
-        meanings = background.meanings[met]
-        needed = [synsets, knowledge.neighbours[synsets].indices, meanings.indices]
-        glosses = SomeGlosses(encoder, lexicon, weights["centre"], needed, workers)
-        self._company = unit(company[:, met] @ unit(glosses.mixed(meanings)))
-        self._company_size = np.log1p(company.sum(axis=1))
-        self._glosses, self._neighbours = tables = synset_vectors(knowledge, synsets, glosses)
-        del glosses
-        self._placed = tower(weights, "sense", np.hstack(tables), lexicon.lexnames[synsets])
-
-        shape = (len(ends.term_sizes), len(synsets))
-        places = ragged.owners(ends.term_sizes), self._row
-        priors = sparse.csr_array((ends.prior.astype(np.float32), places), shape)
-        self._term_vectors = unit(priors @ self._glosses)
-
-        self._encoded = np.union1d(ends.concept[wanted], ends.concept[ends.other(wanted)])
-        texts = [ends.concepts[concept] for concept in self._encoded]
-        self._concepts = embed(encoder, texts, "Encoding concepts", workers)
-
-    def concept_vectors(self, chosen: np.ndarray) -> np.ndarray:
-        rows = np.searchsorted(self._encoded, self._ends.concept[chosen])
-        return centred(self._concepts[rows], self._weights["centre"])
-
-    def _static_features(self) -> np.ndarray:
-        knowledge, lexicon = self._evidence.knowledge, self._lexicon
-        senses, synsets, size = self._ends.term_senses, self._term_synsets, len(lexicon.glosses)
-        counts = [
-            lexicon.counts[senses],
-            lexicon.ranks[senses],
-            np.bincount(lexicon.synsets, minlength=size)[synsets],
-            np.bincount(lexicon.synsets, lexicon.counts, minlength=size)[synsets],
-            np.bincount(knowledge.pointers.ends.ravel(), minlength=size)[synsets],
-            np.bincount(knowledge.pointers.of(HYPERNYMS)[:, 1], minlength=size)[synsets],
-            self._evidence.background.gloss_words.sum(axis=1)[synsets],
-        ]
-        names_it = [
-            lexicon.names[synset].rsplit(".", 2)[0] == lexicon.keys[sense].partition("%")[0]
-            for sense, synset in zip(senses.tolist(), synsets.tolist(), strict=True)
-        ]
-        flags = [lexicon.ranks[senses] == 0, lexicon.proper[senses], names_it]
-        return np.column_stack([np.log(self._ends.prior), *np.log1p(counts), *flags]).astype(
-            np.float32
-        )
-
-    def _overlap_flags(self) -> sparse.csr_array:
-        """Synsets by words, with a bit for each place near the synset where the word stands."""
-        evidence, knowledge = self._evidence, self._evidence.knowledge
-        lemmas, glosses = knowledge.lemmas, evidence.background.gloss_words
-        synsets, up = self._synsets, knowledge.hypernyms
-        near = knowledge.neighbours[synsets]
-        places = [each[synsets] for each in (glosses, evidence.background.example_words, lemmas)]
-        places += [near @ lemmas, near @ glosses]
-        for step in (up, up.T.tocsr()):
-            reached = first = step[synsets]
-            for _ in range(_ANCESTOR_STEPS):
-                reached = first + reached @ step
-            places.append(reached @ lemmas)
-        flags = sum(
-            binary(place).astype(np.uint8) * np.uint8(1 << bit) for bit, place in enumerate(places)
-        )
-        self._overlap_bits = np.arange(len(places), dtype=np.uint8)
-        flags = sparse.csr_array(flags)
-        flags.sum_duplicates()  # sorts each row, so that a look-up is a binary search
-        return flags
-
-    def _profile(self, wanted: np.ndarray, workers: Workers) -> None:
-        evidence, ends = self._evidence, self._ends
-        self._profile_start = np.zeros(len(ends.term), np.int64)
-        self._profile_start[wanted] = ragged.offsets(ends.sizes(wanted))
-        self._distances = profiles.distances(evidence, wanted, _SHORT_PROFILE, workers)
+    ends: Ends
+    weights: Weights
+    vectors: Vectors
+    overlaps: Overlaps
+    # Beside `ends.set_senses`.
+    synset_row: np.ndarray  # in `vectors` and `overlaps`
+    of_senses: Named
+    # By end.
+    of_ends: Named
+    first_distance: np.ndarray  # where its candidates start in `distances`
+    distances: np.ndarray
 
     def of(self, chosen: np.ndarray) -> Candidates:
         """`chosen` are wanted ends that have equally many candidates."""
-        ends, others = self._ends, self._ends.other(chosen)
+        ends, vectors, others = self.ends, self.vectors, self.ends.other(chosen)
         places = ends.candidates(chosen).reshape(len(chosen), -1)
-        own, other = self.concept_vectors(chosen), self.concept_vectors(others)
-        terms, other_terms = ends.term[chosen], ends.term[others]
-        clues = np.stack(
-            [
-                own,
-                other,
-                self._term_vectors[other_terms],
-                self._company[terms],
-                self._company[other_terms],
-            ],
-            axis=1,
-        )
-        rows = self._row[places]
-        columns = clues.transpose(0, 2, 1)
-        expected = tower(self._weights, "end", other, ends.role[chosen])
-        distances = self._distances[self._profile_start[chosen, None] + np.arange(places.shape[1])]
-        parts = [
-            self._static[places],
-            self._placed[rows] @ expected[:, :, None],
-            self._glosses[rows] @ columns,
-            self._neighbours[rows] @ columns,
-            self._overlap(chosen, rows),
-            distances[:, :, None],
-        ]
-        weights = self._evidence.assertions["weight"].to_numpy()[np.minimum(chosen, others)]
-        about_end = [
-            *np.einsum("nd,ncd->cn", own, clues[:, 1:]),
-            np.einsum("nd,nd->n", other, clues[:, 3]),
-            np.log(weights.clip(0.25, 8)),
-            self._company_size[terms],
-        ]
-        features = np.concatenate(parts, axis=2, dtype=np.float32)
-        return Candidates(ends.term_senses[places], features, np.column_stack(about_end))
+        rows, ranks = self.synset_row[places], np.arange(places.shape[1])
+        contexts = {
+            "concept": vectors.of_concepts(ends.concept[chosen]),
+            "other concept": vectors.of_concepts(ends.concept[others]),
+            "other's senses": vectors.meanings[ends.candidate_set[others]],
+            "cooccurrences": vectors.cooccurrences[ends.candidate_set[chosen]],
+            "other's cooccurrences": vectors.cooccurrences[ends.candidate_set[others]],
+        }
+        features = {name: column[places] for name, column in self.of_senses.items()}
+        expected = tower(self.weights, "end", contexts["other concept"], ends.role[chosen])
+        features["towers"] = (vectors.placed[rows] @ expected[:, :, None])[:, :, 0]
+        columns = np.stack(list(contexts.values()), axis=2)
+        for side, table in (("gloss", vectors.glosses), ("neighbours", vectors.neighbours)):
+            cosines = table[rows] @ columns
+            features |= {f"{side} ~ {name}": cosines[:, :, at] for at, name in enumerate(contexts)}
+        features |= self.overlaps.of(ends.other_words(chosen), rows)
+        features["profile distance"] = self.distances[self.first_distance[chosen, None] + ranks]
 
-    def _overlap(self, chosen: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """The rarity of the other end's words that stand in each place near each candidate."""
-        words = self._ends.other_words(chosen).tocoo()
-        count, size = rows.shape
-        if not words.nnz:
-            return np.zeros((count, size, len(self._overlap_bits)))
-        flags = self._overlaps[rows[words.row].ravel(), np.repeat(words.col, size)]
-        bits = (flags[:, None] >> self._overlap_bits & 1).reshape(words.nnz, -1)
-        sums = sparse.csr_array(
-            (self._rarity[words.col], (words.row, np.arange(words.nnz))), (count, words.nnz)
+        pairs = [("concept", name) for name in contexts if name != "concept"]
+        about_end = {
+            f"{first} ~ {second}": np.einsum("nd,nd->n", contexts[first], contexts[second])
+            for first, second in [*pairs, ("other concept", "cooccurrences")]
+        }
+        about_end |= {name: column[chosen] for name, column in self.of_ends.items()}
+        return Candidates(ends.set_senses[places], features, about_end)
+
+
+def build_features(
+    evidence: Evidence,
+    wanted: np.ndarray,
+    encoder: Encoder,
+    weights: Weights,
+    workers: Workers = THREADS,
+) -> Features:
+    ends = evidence.ends
+    distances = profiles.distances(evidence, wanted, _SHORT_PROFILE, workers)  # needs most memory
+    first_distance = np.zeros(len(ends.role), np.int64)
+    first_distance[wanted] = ragged.offsets(ends.sizes(wanted))
+    synsets, synset_row = np.unique(ends.lexicon.synsets[ends.set_senses], return_inverse=True)
+    return Features(
+        ends=ends,
+        weights=weights,
+        vectors=encode(evidence, wanted, synsets, encoder, weights, workers),
+        overlaps=_overlaps(evidence, synsets),
+        synset_row=synset_row,
+        of_senses=_of_senses(evidence, weights),
+        of_ends=_of_ends(evidence),
+        first_distance=first_distance,
+        distances=distances,
+    )
+
+
+def key_hashes(lexicon: Lexicon, senses: np.ndarray) -> np.ndarray:
+    """Numbers for sense keys, which other wordnets share."""
+    keys = np.array([lexicon.keys[sense] for sense in senses.tolist()], object)
+    return pd.util.hash_array(keys, categorize=False).view(np.int64)
+
+
+def _usage(ends: Ends, weights: Weights) -> np.ndarray:
+    """Each candidate's share of all that ConceptNet states about its concept."""
+    counts = pd.Series(weights["usage"], weights["usage.keys"])
+    found = counts.reindex(key_hashes(ends.lexicon, ends.set_senses), fill_value=0).to_numpy()
+    return ragged.softmax(np.log(found + _USAGE_SMOOTHING), ends.set_sizes[1:])
+
+
+def _of_senses(evidence: Evidence, weights: Weights) -> Named:
+    pointers, lexicon, ends = evidence.knowledge.pointers, evidence.ends.lexicon, evidence.ends
+    senses, size = ends.set_senses, len(lexicon.glosses)
+    synsets = lexicon.synsets[senses]
+    counts = {
+        "count": lexicon.counts[senses],
+        "rank": lexicon.ranks[senses],
+        "synonyms": np.bincount(lexicon.synsets, minlength=size)[synsets],
+        "synset count": np.bincount(lexicon.synsets, lexicon.counts, minlength=size)[synsets],
+        "pointers": np.bincount(pointers.ends.ravel(), minlength=size)[synsets],
+        "hyponyms": np.bincount(pointers.of(HYPERNYMS)[:, 1], minlength=size)[synsets],
+        "gloss length": evidence.background.gloss_words.sum(axis=1)[synsets],
+    }
+    names_synset = [
+        lexicon.names[synset].rsplit(".", 2)[0] == lexicon.keys[sense].partition("%")[0]
+        for sense, synset in zip(senses.tolist(), synsets.tolist(), strict=True)
+    ]
+    features = {
+        "prior": np.log(ends.prior),
+        "usage": np.log(_usage(ends, weights)),
+        **{name: np.log1p(column) for name, column in counts.items()},
+        "is first": lexicon.ranks[senses] == 0,
+        "is a name": lexicon.proper[senses],
+        "names its synset": np.array(names_synset),
+    }
+    return {name: column.astype(np.float32) for name, column in features.items()}
+
+
+def _of_ends(evidence: Evidence) -> Named:
+    ends = evidence.ends
+    assertions = evidence.background.cooccurrences_of(ends).sum(axis=1)
+    return {"assertions": np.log1p(assertions)[ends.candidate_set]}
+
+
+def _overlaps(evidence: Evidence, synsets: np.ndarray) -> Overlaps:
+    knowledge, background = evidence.knowledge, evidence.background
+    lemmas, glosses = knowledge.lemmas, background.gloss_words
+    near = knowledge.neighbours[synsets]
+
+    def closure(step: sparse.csr_array) -> sparse.csr_array:
+        reached = first = step[synsets]
+        for _ in range(_ANCESTOR_STEPS):
+            reached = first + reached @ step
+        return reached
+
+    places = {
+        "gloss": glosses[synsets],
+        "examples": background.example_words[synsets],
+        "synonyms": lemmas[synsets],
+        "neighbours": near @ lemmas,
+        "neighbours' glosses": near @ glosses,
+        "ancestors": closure(knowledge.hypernyms) @ lemmas,
+        "descendants": closure(knowledge.hypernyms.T.tocsr()) @ lemmas,
+    }
+    flags = sparse.csr_array(
+        sum(
+            binary(words).astype(np.uint8) * np.uint8(1 << bit)
+            for bit, words in enumerate(places.values())
         )
-        return np.log1p(sums @ bits).reshape(count, size, -1)
+    )
+    flags.sum_duplicates()  # sorts each row, so that a look-up is a binary search
+    rarity = np.log(glosses.shape[0] / (1 + glosses.sum(axis=0))).clip(0)
+    return Overlaps(list(places), flags, rarity)

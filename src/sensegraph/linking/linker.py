@@ -10,20 +10,20 @@ from sensegraph._util import disk, ragged
 from sensegraph._util.workers import THREADS, Workers
 from sensegraph.core.options import LinkMethod, LinkOptions
 from sensegraph.core.relations import WORD_FORM_RELATIONS
+from sensegraph.encoder.spec import SHIPPED
 from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.judge import judge
+from sensegraph.linking.spec import LinkerSpec
 
-MIN_CONFIDENCE = 0.7  # for the learned linker; the others' confidences are not calibrated
 PINNED = "pinned"
 _PROFILE_SHARPNESS = 30
-_WEIGHTS = Path(__file__).parents[1] / "weights"
 
 
 @functools.cache
 def model_digest() -> str:
     """Changes with the linker's and the judge's weights, and with the shipped verdicts."""
-    return disk.digest(*(path.read_bytes() for path in sorted(_WEIGHTS.glob("linker*"))))
+    return disk.digest(*(path.read_bytes() for path in sorted(SHIPPED.glob("linker*"))))
 
 
 def link(
@@ -46,7 +46,7 @@ def link(
     pins = pins.map(lexicon.sense).dropna()
     senses[pins.index], confidence[pins.index], exact[pins.index] = pins, 1, True
     pinned = (senses >= 0).reshape(2, -1).all(axis=0)
-    if (open_ := (ends.term[both] > 0) & (senses < 0)).any():
+    if (open_ := (ends.candidate_set[both] > 0) & (senses < 0)).any():
         senses[open_], confidence[open_] = _choose(evidence, both[open_], options, cache, workers)
 
     synsets = np.where(senses < 0, -1, lexicon.synsets[senses])
@@ -63,7 +63,8 @@ def link(
     table["method"] = np.where(pinned, PINNED, str(options.method))
 
     learned = options.method == LinkMethod.LEARNED
-    cut = MIN_CONFIDENCE * learned if options.min_confidence is None else options.min_confidence
+    usual = LinkerSpec.read().min_confidence if learned else 0  # only it is calibrated
+    cut = usual if options.min_confidence is None else options.min_confidence
     heads = learned if options.heads is None else options.heads
     table["accepted"] = (
         table[["start_id", "end_id"]].notna().all(axis="columns")
@@ -72,7 +73,7 @@ def link(
         & (table["confidence"] >= cut)
         & ~table["relation"].isin(WORD_FORM_RELATIONS)
     )
-    return judge(table)
+    return judge(table, evidence.knowledge)
 
 
 def _choose(
@@ -81,21 +82,22 @@ def _choose(
     if options.method == LinkMethod.LEARNED:
         from sensegraph.linking import learned
 
-        return learned.choose(evidence, wanted, cache, workers)
+        choices = learned.choose(evidence, wanted, cache, workers)
+        return choices.senses, choices.confidence
     ends = evidence.ends
     places, sizes = ends.candidates(wanted), ends.sizes(wanted)
     if options.method == LinkMethod.RANDOM:
         ids = pd.util.hash_array(np.tile(evidence.assertions["id"].to_numpy(object), 2)[wanted])
         hashes = pd.util.hash_array(ids + ends.role[wanted].astype(np.uint64))
         draws = hashes % sizes.astype(np.uint64)
-        return ends.term_senses[places[ragged.offsets(sizes) + draws.astype(int)]], 1 / sizes
+        return ends.set_senses[places[ragged.offsets(sizes) + draws.astype(int)]], 1 / sizes
     shares = ranking = ends.prior[places]
     if options.method == LinkMethod.PROFILE:
         distances = profiles.distances(evidence, wanted, options, workers).astype(float)
         shares = ragged.softmax(-_PROFILE_SHARPNESS * distances, sizes)
         ranking = 1e-7 * ranking - distances.round(6)  # ties go to the more frequent sense
     best = ragged.argmax(ranking, sizes)
-    return ends.term_senses[places[best]], shares[best]
+    return ends.set_senses[places[best]], shares[best]
 
 
 def _texts(column: list[str], places: np.ndarray) -> pd.api.extensions.ExtensionArray:

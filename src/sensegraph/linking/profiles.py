@@ -1,8 +1,8 @@
 """Chen and Liu's linker: the sense whose profile of related words is nearest the other end."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
-from itertools import tee
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +15,6 @@ from sensegraph.core.schema import HOLONYMS
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.ngd import binary
 
-_LEVELS = (1 << 20) - 1
 _WORDS_PER_TASK = 200
 
 
@@ -39,6 +38,17 @@ def profiles(
     return binary(total)
 
 
+@dataclass(frozen=True)
+class _Comparisons:
+    """Pairs of a word and a profile, sorted by word."""
+
+    closeness: sparse.csr_array  # the words here by all words
+    word: np.ndarray  # a row of `closeness`
+    profile: np.ndarray
+    candidate: np.ndarray  # whose distance the pair counts toward
+    share: np.ndarray  # of the word in its concept
+
+
 def distances(
     evidence: Evidence, wanted: np.ndarray, options: LinkOptions, workers: Workers = THREADS
 ) -> np.ndarray:
@@ -47,55 +57,55 @@ def distances(
     A phrase has no useful count in a small corpus, so each of its words is measured alone.
     """
     ends, sizes = evidence.ends, evidence.ends.sizes(wanted)
-    synsets, profile_of = np.unique(ends.lexicon.synsets[ends.term_senses], return_inverse=True)
-    used = np.zeros(len(synsets), bool)
-    one_of_each_term = wanted[np.unique(ends.term[wanted], return_index=True)[1]]
-    used[profile_of[ends.candidates(one_of_each_term)]] = True
+    set_synsets = ends.lexicon.synsets[ends.set_senses]
+    one_of_each_set = wanted[np.unique(ends.candidate_set[wanted], return_index=True)[1]]
+    synsets = np.unique(set_synsets[ends.candidates(one_of_each_set)])
     table = profiles(
-        evidence.knowledge, evidence.background.gloss_words, options.resources, synsets[used]
+        evidence.knowledge, evidence.background.gloss_words, options.resources, synsets
     )
-    profile_of, first_rows = (np.cumsum(used) - 1)[profile_of], ragged.offsets(sizes)
+    profile_of, first_candidates = np.searchsorted(synsets, set_synsets), ragged.offsets(sizes)
     # An end with one candidate needs no score.
     shares = sparse.csc_array(row_means(ends.other_words(wanted)) * (sizes > 1)[:, None])
     shares.eliminate_zeros()
     words = np.flatnonzero(np.diff(shares.indptr))
-    closeness, shares = evidence.closeness(words, options.corpus), shares[:, words]
+    closeness = evidence.closeness(words, options.corpus)
 
-    def tasks() -> Iterator[tuple[np.ndarray, np.ndarray, tuple]]:
-        for first in range(0, len(words), _WORDS_PER_TASK):
-            cells = shares[:, first : first + _WORDS_PER_TASK].tocoo()
-            counts = sizes[cells.row]
-            asked = np.repeat(cells.col, counts), profile_of[ends.candidates(wanted[cells.row])]
-            rows = ragged.ranges(first_rows[cells.row], counts)
-            yield (
-                rows,
-                np.repeat(cells.data, counts),
-                (closeness[first : first + _WORDS_PER_TASK], *asked),
-            )
+    def comparisons(first: int) -> _Comparisons:
+        step = slice(first, first + _WORDS_PER_TASK)
+        cells = shares[:, words[step]].tocoo()
+        counts = sizes[cells.row]
+        return _Comparisons(
+            closeness=closeness[step],
+            word=np.repeat(cells.col, counts),
+            profile=profile_of[ends.candidates(wanted[cells.row])],
+            candidate=ragged.ranges(first_candidates[cells.row], counts),
+            share=np.repeat(cells.data, counts),
+        )
 
-    result, (ours, theirs) = np.ones(sizes.sum(), np.float32), tee(tasks())
-    means = workers.map(partial(_means, table, options), (task for _, _, task in theirs))
+    result, firsts = np.ones(sizes.sum(), np.float32), range(0, len(words), _WORDS_PER_TASK)
+    compared = workers.map(partial(_compare, table, options), map(comparisons, firsts))
     with progress.bar("Scoring profiles", len(words), "words") as bar:
-        for found, (rows, weights, (near, _, _)) in zip(means, ours, strict=True):
-            np.subtract.at(result, rows, (found * weights).astype(np.float32))
-            bar.update(near.shape[0])
+        for first, (candidates, nearness) in zip(firsts, compared, strict=True):
+            np.subtract.at(result, candidates, nearness)
+            bar.update(min(_WORDS_PER_TASK, len(words) - first))
     return result
 
 
-def _means(table: sparse.csr_array, options: LinkOptions, task: tuple) -> np.ndarray:
-    """For pairs of a row of `closeness`, in order, and a profile: the filtered mean closeness."""
-    closeness, words, wanted = task
-    bounds = np.searchsorted(words, np.arange(closeness.shape[0] + 1))
-    lengths = np.diff(table.indptr)
-    near, means = np.zeros(table.shape[1], np.float32), np.empty(len(words))
+def _compare(
+    table: sparse.csr_array, options: LinkOptions, pairs: _Comparisons
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair's candidate, and how much nearer the word brings it to the other end."""
+    closeness, lengths = pairs.closeness, np.diff(table.indptr)
+    bounds = np.searchsorted(pairs.word, np.arange(closeness.shape[0] + 1))
+    dense_row, means = np.zeros(table.shape[1], np.float32), np.empty(len(pairs.word))
     for word in range(closeness.shape[0]):
-        pairs, met = slice(*bounds[word : word + 2]), slice(*closeness.indptr[word : word + 2])
-        distinct, back = np.unique(wanted[pairs], return_inverse=True)
+        here, met = slice(*bounds[word : word + 2]), slice(*closeness.indptr[word : word + 2])
+        distinct, back = np.unique(pairs.profile[here], return_inverse=True)
         terms = table.indices[ragged.ranges(table.indptr[distinct], lengths[distinct])]
-        near[closeness.indices[met]] = closeness.data[met]
-        means[pairs] = filtered_means(near[terms], lengths[distinct], options)[back]
-        near[closeness.indices[met]] = 0
-    return means
+        dense_row[closeness.indices[met]] = closeness.data[met]
+        means[here] = filtered_means(dense_row[terms], lengths[distinct], options)[back]
+        dense_row[closeness.indices[met]] = 0
+    return pairs.candidate, (means * pairs.share).astype(np.float32)
 
 
 def filtered_means(values: np.ndarray, lengths: np.ndarray, options: LinkOptions) -> np.ndarray:
@@ -113,8 +123,8 @@ def filtered_means(values: np.ndarray, lengths: np.ndarray, options: LinkOptions
         kept = np.minimum(
             lengths, options.top_n if top_n else np.ceil(lengths * options.percent / 100)
         )
-        # One sort of integers puts every profile's terms in order, nearest first.
-        levels = np.sort(owners << 20 | ((1 - values) * _LEVELS).astype(np.int64)) & _LEVELS
+        # A distance is below 1, so one sort orders the profiles and, within each, its terms.
+        nearest_first = np.sort(owners + (1 - values.astype(float))) - owners
         places = np.arange(len(owners)) - ragged.offsets(counts)[owners]
-        values = np.where(places < kept[owners], 1 - levels / _LEVELS, 0)
+        values = np.where(places < kept[owners], 1 - nearest_first, 0)
     return np.bincount(owners, values, minlength=len(lengths)) / np.maximum(kept, 1)

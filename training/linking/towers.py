@@ -7,7 +7,6 @@ from torch.nn import functional
 
 from sensegraph.core.lexicon import LEXNAMES
 from sensegraph.core.relations import RELATIONS
-from sensegraph.encoder.vectors import WIDTH
 
 ROLES = 2 * len(RELATIONS)
 _HIDDEN, _OUTPUTS = 384, 128
@@ -33,11 +32,11 @@ class Tower(nn.Module):
 
 
 class Towers(nn.ModuleDict):
-    def __init__(self) -> None:
-        super().__init__({"sense": Tower(2 * WIDTH, len(LEXNAMES)), "end": Tower(WIDTH, ROLES)})
+    def __init__(self, width: int) -> None:
+        super().__init__({"sense": Tower(2 * width, len(LEXNAMES)), "end": Tower(width, ROLES)})
 
     def arrays(self, scale: float = 1) -> dict[str, np.ndarray]:
-        """As `features.tower` takes them."""
+        """As `vectors.tower` takes them."""
         return {
             f"{name}.{part}": scale * value.detach().numpy()
             for name, tower in self.items()
@@ -58,7 +57,7 @@ def train_towers(
     others: np.ndarray,
 ) -> dict[str, np.ndarray]:
     """Each end must pick out its own sense among the batch's, and each sense its own end."""
-    towers, rng = Towers(), np.random.default_rng(0)
+    towers, rng = Towers(others.shape[1]), np.random.default_rng(0)
     optimizer = torch.optim.AdamW(towers.parameters(), weight_decay=0.05)
     shares = 1 / np.sqrt(np.bincount(synsets)[synsets])  # "person" must not fill every batch
     for step, rows in enumerate(

@@ -1,0 +1,21 @@
+"""The learned linker's description, which is saved beside its weights."""
+
+from pathlib import Path
+
+import msgspec
+
+from sensegraph.encoder.spec import SHIPPED, BaseEncoder
+
+DESCRIPTION, WEIGHTS = "linker.json", "linker.safetensors"
+
+
+class LinkerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    encoder: BaseEncoder  # it is used frozen
+    min_confidence: float  # the least product of a row's two confidences that is accepted
+
+    @classmethod
+    def read(cls, folder: Path = SHIPPED) -> "LinkerSpec":
+        return msgspec.json.decode((folder / DESCRIPTION).read_bytes(), type=cls)
+
+    def save(self, folder: Path) -> None:
+        (folder / DESCRIPTION).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
