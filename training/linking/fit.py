@@ -112,7 +112,7 @@ def new_towers(sources: list[Source], train: pd.DataFrame, labels: pd.DataFrame)
 def least_cut(held_out: pd.DataFrame) -> float:
     """The lowest cut that keeps the precision."""
     product = held_out["confidence"] * held_out["other"]
-    cuts = np.arange(50, 95) / 100
+    cuts = np.arange(50, 100, 5) / 100
     cut = next(cut for cut in cuts if held_out["right"][product >= cut].mean() >= PRECISION)
     print(f"from {cut}: {(product >= cut).mean():.1%} of ends accepted, cross-validated")
     return float(cut)
