@@ -29,7 +29,7 @@ def of_load(wordnet: str, conceptnet: str) -> Provenance:
 
 
 def of_links(manifest: Manifest, options: dict[str, Any] | None) -> Provenance:
-    from sensegraph.linking.linker import model_digest
+    from sensegraph.linking.spec import model_digest
 
     sources = manifest.steps["load"].digest
     return _provenance("links", sources=sources, model=model_digest(), options=_json(options))

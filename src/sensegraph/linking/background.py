@@ -17,7 +17,7 @@ from scipy import sparse
 from sensegraph._util import disk
 from sensegraph._util.cache import Cache, Provenance
 from sensegraph.core.graph_arrays import GraphArrays
-from sensegraph.core.relations import USER
+from sensegraph.core.relations import OPPOSITES, USER
 from sensegraph.cypher.reading import conceptnet_digest, read_assertions, read_examples
 from sensegraph.cypher.session import Session
 from sensegraph.cypher.snapshot import Snapshot
@@ -88,7 +88,8 @@ def build_background(
 ) -> Background:
     """`examples` has a text for each synset, and `ends` are those of the `assertions`."""
     lexicon, size = knowledge.lexicon, len(ends.set_entries)
-    starts = np.flatnonzero((assertions["source"] != USER) & ~assertions["negated"])
+    positive = ~assertions["negated"] & ~assertions["relation"].isin(OPPOSITES)
+    starts = np.flatnonzero((assertions["source"] != USER) & positive)
     both = np.concatenate([starts, ends.other(starts)])
     both = both[ends.candidate_set[both] > 0]
     met = ends.candidate_set[both], ends.candidate_set[ends.other(both)]

@@ -1,16 +1,14 @@
 """Choosing a sense for both ends of assertions, and deciding which of them become edges."""
 
-import functools
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from sensegraph._util import disk, ragged
+from sensegraph._util import ragged
 from sensegraph._util.workers import THREADS, Workers
 from sensegraph.core.options import LinkMethod, LinkOptions
 from sensegraph.core.relations import WORD_FORM_RELATIONS
-from sensegraph.encoder.spec import SHIPPED
 from sensegraph.linking import profiles
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.judge import judge
@@ -18,12 +16,6 @@ from sensegraph.linking.spec import LinkerSpec
 
 PINNED = "pinned"
 _PROFILE_SHARPNESS = 30
-
-
-@functools.cache
-def model_digest() -> str:
-    """Changes with the linker's and the judge's weights, and with the shipped verdicts."""
-    return disk.digest(*(path.read_bytes() for path in sorted(SHIPPED.glob("linker*"))))
 
 
 def link(

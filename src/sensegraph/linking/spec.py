@@ -1,9 +1,11 @@
 """The learned linker's description, which is saved beside its weights."""
 
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
+from sensegraph._util import disk
 from sensegraph.encoder.spec import SHIPPED, BaseEncoder
 
 DESCRIPTION, WEIGHTS = "linker.json", "linker.safetensors"
@@ -19,3 +21,9 @@ class LinkerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def save(self, folder: Path) -> None:
         (folder / DESCRIPTION).write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+
+
+@cache
+def model_digest() -> str:
+    """Changes with the linker's and the judge's weights, and with the shipped verdicts."""
+    return disk.digest(*(path.read_bytes() for path in sorted(SHIPPED.glob("linker*"))))
