@@ -1,3 +1,6 @@
+import os
+import random
+import shutil
 import subprocess
 import sys
 
@@ -19,23 +22,6 @@ def test_a_database_in_use_stops_a_load_but_not_tagging(home, sources):
             graph.load()
         assert Tagger().tag("a goose")[0].synset == "goose.n.01"
         holder.communicate(b"\n")
-
-
-@pytest.mark.parametrize(
-    "query",
-    [
-        "CHECKPOINT",
-        "COPY (RETURN 1) TO '{out}'",
-        "/* MATCH */ EXPORT DATABASE '{out}'",
-        "RETURN ';'; COPY (RETURN 1) TO '{out}'",
-        "PROFILE COPY (RETURN 1) TO '{out}'",
-    ],
-)
-def test_a_read_only_query_writes_no_file(shared, tmp_path, query):
-    with pytest.raises(SensegraphError, match="--write"):
-        shared.query(query.format(out=tmp_path / "out.csv"))
-    assert not (tmp_path / "out.csv").exists()
-    assert shared.query("// a comment; and more\nRETURN 'a;b' AS text;") == [{"text": "a;b"}]
 
 
 def test_a_write_leaves_the_old_file_untouched(home, sources):
@@ -71,3 +57,79 @@ def test_a_damaged_file_is_named_and_kept(home, sources):
     with pytest.raises(SensegraphError, match="Cannot open the database"):
         Graph().load(**sources)
     assert (home / "graph.lbdb").read_bytes().startswith(b"not a database")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_removed_and_replaced_text_leaves_the_file(home, sources, seed):
+    graph, rng = Graph(), random.Random(seed)
+    graph.load(**sources)
+    tagger, held, gone = Tagger(graph), {}, []
+    for _ in range(10):
+        name, secret = rng.choice("abc"), rng.randbytes(8).hex()
+        gone += [each[-17:] for each in held.pop(name, [])[:1]]
+        if name in graph.documents() and rng.random() < 0.5:
+            graph.remove_documents([name])
+        else:
+            held[name] = [f"A goose hid {n} of {secret}." for n in range(rng.choice([1, 30, 300]))]
+            tagger.index([(name, "\n\n".join(held[name]))])
+        stored = graph.home.graph.read_bytes()
+        assert [each for each in gone if each.encode() in stored] == []
+        assert all(each[0].encode() in stored for each in held.values())
+        found = {(hit.document, hit.sentence.strip()) for hit in graph.search("goose.n.01")}
+        assert found == {(name, each) for name in held for each in held[name]}
+    assert gone
+
+
+def files(folder):
+    return {file: file.stat().st_mtime_ns for file in folder.rglob("*")}
+
+
+def test_a_copied_home_uses_its_caches_even_when_read_only(sources, tmp_path, read_only):
+    graph = Graph()
+    graph.load(**sources)
+    Tagger(graph).index([("diary", "A goose.")])
+    copy = shutil.copytree(graph.home.root, tmp_path / "copy", copy_function=shutil.copyfile)
+    (tmp_path / "rows.csv").write_text("relation,start,end\nUsedFor,plane,wood\n")
+
+    def run(*arguments, prefix=()):
+        command = [*prefix, sys.executable, "-m", "sensegraph", *arguments]
+        return subprocess.check_output(command, env=os.environ | {"WSD_HOME": str(copy)}, text=True)
+
+    before = files(copy)
+    assert "goose.n.01" in run("tag", "A goose.")
+    assert files(copy) == before
+    prefix = read_only(copy)
+    for expected, *arguments in (
+        ("goose.n.01", "explain", "A goose.", "--word", "goose"),
+        ("wood.n.01", "link", tmp_path / "rows.csv"),
+        ("diary", "search", "goose.n.01"),
+        ("37", "query", "MATCH (s:Synset) RETURN count(s)"),
+        ("Synset", "info"),
+    ):
+        assert expected in run(*arguments, prefix=prefix)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+def test_a_write_as_root_leaves_the_home_to_its_owner(sources, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    os.chown(home, 1234, 1234)
+    Graph().load(**sources)
+    Tagger().index([("diary", "A goose.")])
+    assert [file for file in home.rglob("*") if file.stat().st_uid != 1234] == []
+
+
+def test_a_file_of_a_later_ladybug_is_not_called_damaged(home, sources):
+    Graph().load(**sources)
+    with (home / "graph.lbdb").open("rb+") as file:
+        file.seek(len(b"LBUG"))
+        file.write(bytes([200]))
+    with pytest.raises(SensegraphError, match=r"is whole.*--upgrade ladybug"):
+        Graph().info()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="hides a Linux library")
+def test_a_missing_openssl_is_named(sources, wsd, tmp_path):
+    (tmp_path / "libssl.so.3").touch()
+    hidden = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
+    said = wsd("load", "--wordnet", sources["wordnet"], env=hidden, fails="needs OpenSSL 3")
+    assert "backup" not in said

@@ -107,3 +107,25 @@ def test_the_export_goes_through_neo4j_admin_and_a_lost_server_is_reported(
             run("stop")
             with pytest.raises(SensegraphError, match="No connection to Neo4j"):
                 graph.load()
+
+
+def test_a_writer_that_lost_its_lock_commits_nothing_more(loaded, cypher):
+    with pytest.raises(SensegraphError, match="kept other writers out"):  # noqa: SIM117
+        with loaded.store.writing() as session:
+            ((holder,),) = cypher(
+                "SHOW TRANSACTIONS YIELD transactionId, activeLockCount, currentQuery "
+                "WHERE activeLockCount > 0 AND NOT currentQuery STARTS WITH 'SHOW' "
+                "RETURN transactionId"
+            )
+            cypher(f"TERMINATE TRANSACTION '{holder}'")
+            session.change("CREATE (:Late)")
+    assert cypher("MATCH (n:Late) RETURN n") == []
+
+
+def test_an_old_server_and_a_closed_graph_are_named(loaded, monkeypatch):
+    loaded.close()
+    with pytest.raises(SensegraphError, match="has been closed"):
+        loaded.documents()
+    monkeypatch.setattr("sensegraph.cypher.server._OLDEST", (99, 0))
+    with pytest.raises(SensegraphError, match=r"is Neo4j/5\.26.* needs Neo4j 99\.0 or later"):
+        Graph()

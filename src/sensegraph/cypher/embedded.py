@@ -5,35 +5,19 @@ graph whole, users' own tables come along, and readers never wait.
 """
 
 import os
-import re
 import shutil
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from sensegraph._util import disk
 from sensegraph._util.errors import SensegraphError
-from sensegraph.cypher import migrations
-from sensegraph.cypher.embedded_session import NEEDS_WRITE, EmbeddedSession
+from sensegraph.cypher import erasing, migrations
+from sensegraph.cypher.database_file import NeedsRecoveryError, open_file
 from sensegraph.cypher.manifest import NotReadyError
 from sensegraph.cypher.session import Session
 from sensegraph.cypher.store import Store
-
-_BUFFER_BYTES = 1 << 30
-_LARGEST_DATABASE = 1 << 38
-_QUOTED = re.compile(r"""//[^\n]*|/\*.*?\*/|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`""", re.S)
-# A read-only database still runs COPY TO, EXPORT and INSTALL, and CHECKPOINT damages it.
-_READING = re.compile(
-    r"\s*(?:(?:EXPLAIN|PROFILE)\s+)?"
-    r"(?:(?:MATCH|OPTIONAL|UNWIND|WITH|RETURN|CALL|LOAD\s+(?:FROM|WITH))\b[^;]*)?[;\s]*",
-    re.I,
-)
-
-
-class _NeedsRecoveryError(SensegraphError):
-    """A program was killed in the middle of a checkpoint."""
 
 
 class EmbeddedStore(Store):
@@ -42,16 +26,26 @@ class EmbeddedStore(Store):
     def __init__(self, path: Path) -> None:
         self._path = path.resolve()  # a link to a file on another disk stays a link
         self._lock = self._path.with_suffix(".lock")
-        # The file's state after indexing, and the fingerprint that it keeps from before.
+        # The file's state and checksum after our last write, and the fingerprint that it has.
         self._alias = path.with_suffix(".alias")
+        self._checksum = ("", "")
         self.location = str(path)
 
     def fingerprint(self) -> str | None:
+        """The file's checksum, or the one that it had before documents were indexed.
+
+        So a copy of the home has the same. The size and time only spare reading the file.
+        """
         if not self._path.exists():
             return None
-        state = _state(self._path)
-        alias = self._alias.read_text(errors="replace").splitlines() if self._alias.exists() else []
-        return alias[-1] if alias[:1] == [state] else state
+        state, alias = _state(self._path), []
+        with suppress(FileNotFoundError):
+            alias = self._alias.read_text(errors="replace").splitlines()
+        if alias[:1] == [state]:
+            return alias[-1]
+        if self._checksum[0] != state:
+            self._checksum = state, _checksum(self._path)
+        return alias[-1] if alias[1:2] == [self._checksum[1]] else self._checksum[1]
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -59,15 +53,15 @@ class EmbeddedStore(Store):
             raise NotReadyError
         with ExitStack() as held:
             try:
-                session = held.enter_context(_open(self._path, read_only=True))
-            except _NeedsRecoveryError:
+                session = held.enter_context(open_file(self._path, read_only=True))
+            except NeedsRecoveryError:
                 with disk.locked(self._lock):
                     self._recover()
-                session = held.enter_context(_open(self._path, read_only=True))
+                session = held.enter_context(open_file(self._path, read_only=True))
             if migrations.is_outdated(session):
                 held.close()
                 self._migrate()
-                session = held.enter_context(_open(self._path, read_only=True))
+                session = held.enter_context(open_file(self._path, read_only=True))
             session.loaded()
             yield session
 
@@ -75,8 +69,8 @@ class EmbeddedStore(Store):
         if not disk.is_writable(self._path.parent):
             raise SensegraphError(
                 f"{self._path} was made by an older sensegraph, and cannot be upgraded in a "
-                "read-only folder. Run `wsd tag` on it once with write access, or on a copy of "
-                "the folder that WSD_HOME names."
+                "read-only folder. Tag a text once with write access to that folder, or set "
+                "WSD_HOME to a writable copy of it."
             )
         with self.writing():
             pass
@@ -84,7 +78,7 @@ class EmbeddedStore(Store):
     def _recover(self) -> None:
         """Opening and closing for writing folds in what another or a killed program left."""
         if self._path.exists() and any(self._path.parent.glob(f"{self._path.name}.*")):
-            with _open(self._path, read_only=False):
+            with open_file(self._path, read_only=False):
                 pass
 
     @contextmanager
@@ -94,18 +88,20 @@ class EmbeddedStore(Store):
             _discard(draft)
             try:
                 self._recover()
-                before = self.fingerprint()
-                with self._copied(draft), _open(draft, read_only=False) as session:
-                    migrations.migrate(session)
+                before = self.fingerprint() if documents_only else None
+                with self._copied(draft), open_file(draft, read_only=False) as session:
+                    migrated = migrations.migrate(session)
                     session.manifest()
                     session.create_tables()
+                    documents = erasing.current_documents(session)
                     yield session
+                    # Format 1 erased nothing.
+                    if erased := migrated or bool(documents - erasing.current_documents(session)):
+                        erasing.rewrite_texts(session)
                     session.checkpoint()
-                with draft.open("rb+") as file:
-                    os.fsync(file)
-                if documents_only:
-                    self._alias.write_text(f"{_state(draft)}\n{before}")
-                draft.replace(self._path)
+                if erased:
+                    erasing.blank_free_pages(draft)
+                self._publish(draft, None if migrated else before)
             finally:
                 _discard(draft)
 
@@ -114,72 +110,56 @@ class EmbeddedStore(Store):
         """Edits to the old file would be lost, so other programs are kept out of it meanwhile."""
         if not self._path.exists():
             yield
+            disk.give_to_owner(draft, draft.parent)
             return
         disk.start_like(draft, self._path)
         shutil.copyfile(self._path, draft)
-        with _open(self._path, read_only=False) as old:
+        with open_file(self._path, read_only=False) as old:
             old.change("CALL force_checkpoint_on_close=false")  # it would write under its readers
             yield
 
+    def _publish(self, draft: Path, fingerprint: str | None) -> None:
+        with draft.open("rb+") as file:
+            os.fsync(file)
+        checksum = _checksum(draft)
+        with disk.replacing(self._alias, locked=True) as scratch:
+            scratch.write_text(f"{_state(draft)}\n{checksum}\n{fingerprint or checksum}")
+        draft.replace(self._path)
+
     def query(self, query: str, parameters: dict[str, Any], write: bool) -> list[dict[str, Any]]:
+        from sensegraph.cypher.isolation import in_child
+
         if not self._path.exists():
             raise NotReadyError
-        if not write and not _READING.fullmatch(_QUOTED.sub(" ", query)):
-            if re.match(r"\s*(CREATE|MERGE|DROP|ALTER|COPY|BEGIN)\b|.*;", query, re.I | re.S):
-                raise SensegraphError(NEEDS_WRITE)
-            raise SensegraphError(
-                "A read-only query starts with MATCH, OPTIONAL MATCH, UNWIND, WITH, RETURN or "
-                "CALL. Check its first word, or add --write."
-            )
-        with self.writing() if write else self.reading() as session:
+        if not write:
+            return in_child(_read, Path(self.location).absolute(), query, parameters)
+        with self.writing() as session:
             return session.rows(query, parameters)
 
     def close(self) -> None:
         """Nothing stays open between sessions."""
 
 
+def _read(path: Path, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+    from sensegraph.cypher.guard import check_embedded
+
+    with EmbeddedStore(path).reading() as session:
+        check_embedded(session, query)
+        return session.rows(query, parameters)
+
+
+def _files(path: Path) -> list[Path]:
+    return [file for file in (path, path.with_name(f"{path.name}.wal")) if file.exists()]
+
+
 def _state(path: Path) -> str:
-    files = path, path.with_name(f"{path.name}.wal")
-    stats = (file.stat() for file in files if file.exists())
-    return str([(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in stats])
+    return str([(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, _files(path))])
+
+
+def _checksum(path: Path) -> str:
+    return "".join(map(disk.checksum, _files(path)))
 
 
 def _discard(draft: Path) -> None:
     for file in draft.parent.glob(f"{draft.name}*"):
         file.unlink()
-
-
-def _address_space() -> int:
-    """Ladybug reserves room for its largest size, a power of two. `ulimit -v` counts them."""
-    if sys.platform != "win32":
-        import resource
-
-        if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-            return min(_LARGEST_DATABASE, 1 << (limit // 8).bit_length() - 1)
-    return _LARGEST_DATABASE
-
-
-@contextmanager
-def _open(path: Path, *, read_only: bool) -> Iterator[EmbeddedSession]:
-    import ladybug
-
-    size = _address_space()
-    try:
-        database = ladybug.Database(
-            path, read_only=read_only, buffer_pool_size=min(_BUFFER_BYTES, size), max_db_size=size
-        )
-    except (RuntimeError, IndexError, MemoryError) as error:
-        if "recovery is pending" in str(error):
-            raise _NeedsRecoveryError(f"Cannot read {path} now: {error}") from None
-        if "Mmap" in str(error) or "bad_alloc" in str(error):
-            raise SensegraphError(f"There is too little memory to open {path}: {error}") from None
-        if "set lock" in str(error).lower():
-            raise SensegraphError(
-                f"The database {path} is in use by another program. Close that, and try again."
-            ) from None
-        raise SensegraphError(
-            f"Cannot open the database {path}: {error}\n"
-            "Restore it from a backup, or move it away and run `wsd load`."
-        ) from None
-    with database, ladybug.Connection(database) as connection:
-        yield EmbeddedSession(connection)

@@ -39,10 +39,10 @@ def is_outdated(session: Session) -> bool:
     return "migrating" in stored or stored.get("format", FORMAT_VERSION) < FORMAT_VERSION
 
 
-def migrate(session: Session) -> None:
-    """The caller is the only writer. On a server, a stopped migration goes on where it was."""
+def migrate(session: Session) -> bool:
+    """Whether there was work. The caller is the only writer. A stopped migration is resumed."""
     if not is_outdated(session):
-        return
+        return False
     from sensegraph.cypher.conversion import from_format_1
 
     progress.say(f"Upgrading the graph to format {FORMAT_VERSION}")
@@ -51,6 +51,7 @@ def migrate(session: Session) -> None:
         (_extend_file if session.dialect == "ladybug" else _extend_server)(session)
         session.save(_Halfway(migrating=(old := stored)))
     session.save(from_format_1(session, old))
+    return True
 
 
 def _stored_manifest(session: Session) -> dict[str, Any]:

@@ -5,6 +5,7 @@ Our nodes carry the label `Sensegraph` and a unique `wsd_id`. Nothing without th
 
 import logging
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,14 +15,15 @@ import neo4j
 from neo4j import exceptions
 
 from sensegraph._util.errors import SensegraphError
-from sensegraph.core.schema import POINTERS
-from sensegraph.cypher import migrations
+from sensegraph.core.schema import POINTERS, TABLES
+from sensegraph.cypher import guard, migrations
+from sensegraph.cypher.server_lock import only_writer
 from sensegraph.cypher.server_session import ServerSession
 from sensegraph.cypher.session import Session
 from sensegraph.cypher.store import Store
 
 _SECONDS_TO_GIVE_UP = 5
-_NEEDS_WRITE = "This query writes. Add --write to allow that."
+_OLDEST = (5, 23)  # the first with CALL (x) { }
 
 # The driver logs each retry, and Python would print that. What still fails is reported in words.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -37,6 +39,8 @@ class ServerStore(Store):
             )
         self._database = os.environ.get("NEO4J_DATABASE") or None
         self.location = f"{uri}/{self._database}" if self._database else uri
+        self._closed = False
+        self._found: dict[str, Any] = {}  # the state in which the graph was last found whole
         password = os.environ.get("NEO4J_PASSWORD")
         with self._explained():
             self._driver = neo4j.GraphDatabase.driver(
@@ -45,14 +49,24 @@ class ServerStore(Store):
                 connection_timeout=_SECONDS_TO_GIVE_UP,
                 connection_acquisition_timeout=2 * _SECONDS_TO_GIVE_UP,
                 max_transaction_retry_time=_SECONDS_TO_GIVE_UP,
-                notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
             try:
-                self._driver.verify_connectivity()
+                self._check_version()
             except BaseException:
                 self._driver.close()
                 raise
+
+    def _check_version(self) -> None:
+        try:
+            agent = self._driver.get_server_info().agent
+        except ValueError as error:  # the driver's 5 series, for a host name that does not resolve
+            raise exceptions.ServiceUnavailable(str(error)) from None
+        if tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2])) < _OLDEST:
+            raise SensegraphError(
+                f"The server at {self.location} is {agent}, and sensegraph needs Neo4j "
+                f"{_OLDEST[0]}.{_OLDEST[1]} or later. Upgrade it, or use the embedded store."
+            )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -70,7 +84,12 @@ class ServerStore(Store):
             ) from None
         except exceptions.Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
-                raise SensegraphError(_NEEDS_WRITE) from None
+                raise SensegraphError(guard.NEEDS_WRITE) from None
+            if error.code == "Neo.ClientError.Security.Forbidden":
+                raise SensegraphError(
+                    f"Neo4j reports: {error.message}\nWriting needs the privileges of the role "
+                    "`architect`. So does the first command on a graph of an older sensegraph."
+                ) from None
             raise SensegraphError(f"Neo4j reports: {error.message}") from None
         except exceptions.ConfigurationError:
             raise SensegraphError(
@@ -84,19 +103,21 @@ class ServerStore(Store):
             ) from None
 
     @contextmanager
-    def _session(self, *, write: bool) -> Iterator[ServerSession]:
-        mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
+    def _connection(self, *, write: bool) -> Iterator[neo4j.Session]:
+        if self._closed:
+            raise SensegraphError("The graph has been closed. Open a new Graph.")
         with (
             self._explained(),
             self._driver.session(
                 database=self._database,
-                default_access_mode=mode,
+                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
                 fetch_size=20_000,
+                notifications_min_severity="OFF",
                 # In a cluster, this makes each session see what the ones before it wrote.
                 bookmark_manager=self._driver.execute_query_bookmark_manager,
             ) as session,
         ):
-            yield ServerSession(session)
+            yield session
 
     def _migrate(self, session: Session) -> None:
         if migrations.is_outdated(session):
@@ -104,20 +125,20 @@ class ServerStore(Store):
                 pass
 
     def fingerprint(self) -> str | None:
-        with self._session(write=False) as session:
-            self._migrate(session)
-            manifest = session.manifest()
-            if manifest is None or manifest.unfinished:
-                return None
-            names = ("HAS_SENSE", *POINTERS, "COMMONSENSE", "GLOSS", "ASSERTS")
-            # One label is counted in constant time, and two are not.
-            synsets = session.values("MATCH (x:Synset) RETURN count(x)")
-            return str([session.revision(), synsets, session.counts(names)])
+        with self._connection(write=False) as connection:
+            session = ServerSession(connection)
+            if (found := dict(session.values(_state_query(session)))) != self._found:
+                self._migrate(session)
+                manifest = session.manifest()
+                if manifest is None or manifest.unfinished:
+                    return None
+                self._found = found = dict(session.values(_state_query(session)))
+            return str(sorted(found.items()))
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with self._session(write=False) as session:
-            self._migrate(session)
+        with self._connection(write=False) as connection:
+            self._migrate(session := ServerSession(connection))
             revision = session.revision()
             session.finished()
             yield session
@@ -126,25 +147,37 @@ class ServerStore(Store):
 
     @contextmanager
     def writing(self, *, documents_only: bool = False) -> Iterator[Session]:
-        with self._session(write=True) as session, self._session(write=True) as guard:
-            if not migrations.is_outdated(session):
-                session.manifest()  # a later format is refused before anything is written
-            session.create_indexes()
-            with guard.exclusive():
+        with self._connection(write=True) as connection, self._connection(write=True) as spare:
+            if not migrations.is_outdated(unlocked := ServerSession(connection)):
+                unlocked.manifest()  # a later format is refused before anything is written
+            unlocked.create_indexes()
+            with only_writer(connection, spare) as session:
                 migrations.migrate(session)
                 yield session
 
     def query(self, query: str, parameters: dict[str, Any], write: bool) -> list[dict[str, Any]]:
-        with self._session(write=write) as session:
-            self._migrate(session)
+        with self._connection(write=write) as connection:
+            self._migrate(session := ServerSession(connection))
             if (manifest := session.manifest()) and manifest.unfinished:
                 session.finished()
-            if not write and session.would_write(query, parameters):
-                raise SensegraphError(_NEEDS_WRITE)
+            if not write:
+                guard.check_server(connection, query, parameters)
             rows = session.rows(query, parameters)
             if write and manifest:
                 session.change(session.statement("touch"), revision=uuid.uuid4().hex)
             return rows
 
     def close(self) -> None:
+        self._closed = True
         self._driver.close()
+
+
+def _state_query(session: Session) -> str:
+    """The revision, and the counts that Neo4j has at hand, to notice other clients' edits."""
+    names = ("HAS_SENSE", *POINTERS, "COMMONSENSE", "GLOSS", "ASSERTS")
+    # One label is counted in constant time, and two are not.
+    patterns = {"Synset": "(x:Synset)"} | {n: session.counting_pattern(TABLES[n]) for n in names}
+    return "MATCH (x:SensegraphMeta) RETURN 'revision' AS name, x.revision AS n" + "".join(
+        f" UNION ALL MATCH {pattern} WITH count(x) AS n RETURN '{name}' AS name, n"
+        for name, pattern in patterns.items()
+    )
