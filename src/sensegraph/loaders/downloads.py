@@ -1,18 +1,22 @@
 """Fetching each source once, checked against its SHA-256."""
 
-import logging
-import os
-import subprocess
-import sys
+import hashlib
+import time
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
+from urllib.parse import urlsplit
 
-import pooch
-import requests
-import unearth
+import httpx2
+from unearth import Link
+from unearth.collector import IndexPage, parse_html_page
+from unearth.utils import split_auth_from_url
 
-from sensegraph._util import progress
+from sensegraph._util import disk, progress
 from sensegraph._util.errors import SensegraphError
+from sensegraph.loaders import package_index
+
+_SECONDS_BETWEEN_TRIES = (1, 2)
 
 
 @dataclass(frozen=True)
@@ -94,50 +98,75 @@ CORPORA = {
 def fetch(download: Download, folder: Path) -> Path:
     """The checked file in `folder`. A damaged copy is fetched again; a partial one never lands."""
     path = folder / download.filename
-    if path.exists() and pooch.file_hash(str(path)) == download.sha256:
+    if path.exists() and _sha256(path) == download.sha256:
         return path
     progress.say(f"Downloading {download.filename}")
-    pooch.get_logger().setLevel(logging.WARNING)  # its log prints URLs, which may hold passwords
+    disk.make_folder(folder)
+    indexes, causes = [] if download.url else package_index.index_urls(), []
+    with package_index.client() as client:
+        for source in indexes or [download.url]:
+            for pause in (*_SECONDS_BETWEEN_TRIES, None):
+                try:
+                    _save(client, download.url or _locate(client, source, download), download, path)
+                    return path
+                except (httpx2.HTTPError, httpx2.InvalidURL, _UnusableError) as error:
+                    cause, passing = _cause(error)
+                if pause is None or not passing:
+                    break
+                time.sleep(pause)
+            causes.append(f"{urlsplit(source).hostname or 'the index'} {cause}")  # not its login
     other = f"give a copy with {download.option}" if download.option else f"put a copy in {folder}"
-    advice = f"Check the network and try again, or {other}."
-    try:
-        fetcher = pooch.create(
-            folder,
-            base_url="",
-            registry={download.filename: download.sha256},
-            urls={download.filename: download.url or _locate(download.requirement, advice)},
-            retry_if_failed=2,
-        )
-        fetcher.fetch(download.filename, progressbar=sys.stderr.isatty())
-    except requests.RequestException as error:
-        cause = type(error).__name__ if error.response is None else error.response.status_code
-        raise SensegraphError(f"Cannot download {path.name} ({cause}). {advice}") from None
-    except ValueError:
-        raise SensegraphError(
-            f"The downloaded {path.name} has the wrong checksum and was discarded. {advice}"
-        ) from None
-    return path
-
-
-def _locate(requirement: str, advice: str) -> str:
-    finder = unearth.PackageFinder(
-        index_urls=[_index_url()], no_binary=[":all:"], ignore_compatibility=True
+    raise SensegraphError(
+        f"Cannot download {path.name}: {'; '.join(causes)}. Try again, or {other}."
     )
-    try:
-        best = finder.find_best_match(requirement).best
-    except Exception as error:  # unearth passes on whatever its HTTP client raises
-        raise SensegraphError(
-            f"Cannot reach the package index for {requirement} ({type(error).__name__}). {advice}"
-        ) from None
-    if best is None:
-        raise SensegraphError(f"The package index does not offer {requirement}. {advice}")
-    return best.link.url_without_fragment
 
 
-def _index_url() -> str:
-    """The index that pip would use; unearth does not read pip's settings."""
-    if url := os.environ.get("PIP_INDEX_URL"):
-        return url
-    command = [sys.executable, "-m", "pip", "config", "get", "global.index-url"]
-    configured = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    return configured.strip() or "https://pypi.org/simple/"
+class _UnusableError(Exception):
+    """The server answered, but not with the file."""
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _locate(client: httpx2.Client, index: str, download: Download) -> str:
+    page = f"{index.rstrip('/')}/{download.requirement.partition('==')[0].lower()}/"
+    page += "index.html" if page.startswith("file:") else ""
+    # Without the login, which the client adds for the index's host.
+    answer = client.get(split_auth_from_url(page)[1], headers={"Accept": "text/html"})
+    if answer.status_code != HTTPStatus.NOT_FOUND:
+        answer.raise_for_status()
+        for link in parse_html_page(IndexPage(Link(str(answer.url)), answer.content, "utf-8", "")):
+            if link.filename.lower() == download.filename.lower():
+                return link.url_without_fragment
+    raise _UnusableError(f"does not offer {download.requirement}")
+
+
+def _save(client: httpx2.Client, url: str, download: Download, path: Path) -> None:
+    with (
+        client.stream("GET", url, headers={"Accept-Encoding": "identity"}) as answer,
+        disk.replacing(path) as scratch,
+    ):
+        size = int(answer.raise_for_status().headers.get("Content-Length", 0)) or None
+        with scratch.open("wb") as file, progress.bar(path.name, size, "B") as bar:
+            for block in answer.iter_raw():
+                bar.update(file.write(block))
+        if _sha256(scratch) != download.sha256:
+            raise _UnusableError("sent a file with the wrong checksum, which was discarded")
+        disk.give_to_owner(scratch, path.parent)
+
+
+def _cause(error: Exception) -> tuple[str, bool]:
+    """What went wrong, in words that hold no URL, and whether it may pass."""
+    if isinstance(error, _UnusableError):
+        return str(error), False
+    if isinstance(error, httpx2.HTTPStatusError):
+        status = error.response.status_code
+        said = f"answered {status} {httpx2.codes.get_reason_phrase(status)}"
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            said += ", so check the login in your pip or uv settings, or in .netrc"
+        return said, error.response.is_server_error or status == HTTPStatus.TOO_MANY_REQUESTS
+    if "certificate" in str(error).lower():
+        return "has a certificate that is not trusted; name its authority in SSL_CERT_FILE", False
+    return f"gave no whole answer ({type(error).__name__}), so check the network", True

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
+from sensegraph._util.cores import usable_cores
 from sensegraph._util.errors import SensegraphError
 from sensegraph._util.workers.order import in_order
 
@@ -19,8 +20,7 @@ def thread_count() -> int:
         if not (setting.isdecimal() and int(setting)):
             raise SensegraphError(f"WSD_THREADS must be a whole number above 0, not {setting!r}.")
         return int(setting)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    return min(usable_cores(), _MOST_THREADS)
 
 
 def in_threads(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
