@@ -13,14 +13,14 @@ _LONGEST_SILENCE = 200  # so many edges in a row with none true were not read
 
 
 def read_answer(path: Path, size: int) -> np.ndarray:
-    """Whether each edge of a batch is true."""
-    true = np.zeros(size, bool)
+    """Each edge's verdict: 2 for true, 1 for probably true, and 0 for false."""
+    true = np.zeros(size, int)
     for item in path.read_text("utf-8").replace(",", " ").split():
-        found = re.fullmatch(r"(\d+)(?:-(\d+))?", item)
+        found = re.fullmatch(r"(\d+)(?:-(\d+))?\??", item)
         first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
         if not 1 <= first <= last <= size:
             raise ValueError(f"{path}: {item!r} is not a number or range from 1 to {size}")
-        true[first - 1 : last] = True
+        true[first - 1 : last] = 1 if item.endswith("?") else 2
     if np.diff([-1, *np.flatnonzero(true), size]).max() > _LONGEST_SILENCE:
         raise ValueError(f"{path}: it passes over {_LONGEST_SILENCE} edges in a row")
     return true
@@ -33,11 +33,13 @@ def read_check(path: Path) -> pd.DataFrame:
 
 def score(labels: Path, answer: Path) -> None:
     true = (read_check(labels)["edge_is"].astype(str).str.lower() == "true").to_numpy()
-    listed = read_answer(answer, len(true))
-    print(
-        f"{listed.sum()} of {len(true)} listed: {true[listed].mean():.1%} are true, "
-        f"and they hold {listed[true].mean():.1%} of the true edges"
-    )
+    verdicts = read_answer(answer, len(true))
+    for verdict, name in enumerate(("false", "probably true", "true")):
+        given = verdicts == verdict
+        print(
+            f"{given.sum()} are {name}: {true[given].mean():.1%} of those are true, "
+            f"and they hold {given[true].mean():.1%} of the true edges"
+        )
 
 
 def pack(batches: Path, answers: Path, out: Path) -> None:
@@ -46,14 +48,16 @@ def pack(batches: Path, answers: Path, out: Path) -> None:
     for answer in sorted(answers.glob("[0-9][0-9][0-9].txt")):
         edges = pd.read_csv(batches / f"{answer.stem}.keys", sep="\t", names=TRIPLE)
         try:
-            tables.append(edges.assign(true=read_answer(answer, len(edges)).astype(int)))
+            tables.append(edges.assign(verdict=read_answer(answer, len(edges))))
         except ValueError as error:
             faults.append(str(error))
     if faults or not tables:
         raise ValueError("\n".join(faults) or f"{answers} has no answers")
     table = pd.concat(tables).sort_values(TRIPLE)
     table.to_csv(out, sep="\t", index=False, compression={"method": "gzip", "mtime": 0})
-    print(f"{len(table):,} verdicts from {len(tables)} batches, {table['true'].mean():.1%} true")
+    print(
+        f"{len(table):,} verdicts from {len(tables)} batches, {table['verdict'].eq(2).mean():.1%} true"
+    )
 
 
 if __name__ == "__main__":
