@@ -1,11 +1,15 @@
 import csv
 import json
+import lzma
 from pathlib import Path
 
 import pytest
+import tiny
 
+from sensegraph import SensegraphError
 from sensegraph.evaluation.standard import open_corpus
 from sensegraph.loaders import downloads
+from sensegraph.loaders.corpora import read_answers, read_corpus
 
 TASK_7 = """<?xml version="1.0" encoding="utf8" ?>
 <!DOCTYPE corpus SYSTEM "coarse-all-words.dtd">
@@ -66,6 +70,98 @@ def test_several_answers_share_one_point(wsd, tmp_path):
     assert scores(wsd("evaluate", "task7.xml", "--gold", "gold", "--score", "other", "--json"))[
         "all"
     ] == (50, 12.5, 20)
+
+
+HUGE = """<corpus><text id="d"><sentence><wf>A</wf>
+<instance id="a" lemma="huge" pos="JJ">huge</instance>
+<instance id="b" lemma="plane" pos="NNS">planes</instance></sentence></text></corpus>"""
+RIGHT = "a huge%5:00:00:big:00\nb plane%1:06:00::\n"
+
+
+@pytest.mark.parametrize(
+    ("gold", "answers", "expected"),
+    [
+        (RIGHT.replace("%5", "%3"), RIGHT, (2, 2, 0, 0)),
+        (RIGHT, "d a huge%3:00:00:big(a):00/1.0\nb oewn-plane__1.06.00..", (2, 2, 0, 0)),
+        ("b plane%1:25:00::;plane%1:06:00::", RIGHT, (1, 1, 0, 0)),
+        (RIGHT, "b plane%1:06:00::/3 plane%1:25:00::/1\na huge.s.01/0", (1, 0.75, 0, 0)),
+        (f"a U\nb {tiny.synset_id('aircraft')}", RIGHT, (2, 1, 0, 0)),
+        ("a U\nb airplane.n.01", "d a U\nb airplane%1:06:00::", (2, 1, 0, 0)),
+        (RIGHT.replace(":06:", ":09:"), RIGHT + "d c wood%1:27:00::", (2, 1, 1, 1)),
+    ],
+)
+def test_key_files_as_the_field_writes_them(wsd, tmp_path, gold, answers, expected):
+    for name, text in {"huge.xml": HUGE, "gold": gold, "answers": answers}.items():
+        (tmp_path / name).write_text(text)
+    printed = wsd("evaluate", "huge.xml", "--gold", "gold", "--score", "answers", "--json")
+    row = json.loads(printed.splitlines()[0])
+    names = ("answered", "correct", "unknown_gold_keys", "stray_answers")
+    assert tuple(row[name] for name in names) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("t bn:00008363n", "line 1: bn:00008363n is a BabelNet id"),
+        ("t engine%1:06:00::/-1", "is not a sense"),
+        ("t engine%1:06:00:: 0.5", "'0.5' is not a sense"),
+        ("d other engine%1:06:00::", "the corpus has no instance other"),
+    ],
+)
+def test_a_bad_key_line_is_named(tmp_path, line, message):
+    (tmp_path / "answers").write_text(line)
+    with pytest.raises(SensegraphError, match=message):
+        read_answers(tmp_path / "answers", read_corpus(tmp_path / "unified.xml"))
+
+
+def test_task_7_reads_only_the_first_key_unless_there_are_weights(tmp_path):
+    (tmp_path / "7.xml").write_text(TASK_7.replace('id="t', 'id="d1.s1.t'))
+    (tmp_path / "answers").write_text("d1 d1.s1.t1 a%1 b%1\nd1 d1.s1.t2 a%1/1 b%1/3")
+    assert read_answers(tmp_path / "answers", read_corpus(tmp_path / "7.xml"))[0] == {
+        "d1.s1.t1": {"a%1": 1}, "d1.s1.t2": {"a%1": 1, "b%1": 3},
+    }  # fmt: skip
+
+
+UFSAC = """<corpus><document><paragraph><sentence><word surface_form="A" pos="DT"/>
+<word surface_form="huge" wn30_key="huge%3:00:00:big:00"/>
+<word surface_form="fire_engine" wn30_key="fire_engine%1:06:00::;truck%1:06:00::" id="x"/>
+<word surface_form="plane" wn30_key="plane%1:25:00::"/>
+</sentence></paragraph></document></corpus>"""
+SEMCOR = """<contextfile><context><p><s><wf lemma="person" lexsn="1:03:00::" pn="person">Al</wf>
+<wf lemma="see" lexsn="2:39:00::">saw</wf><wf lemma="huge" lexsn="5:00:00:big:00">huge</wf>
+<wf lemma="plane" lexsn="1:25:00::">planes</wf><punc>.</punc></s></p></context></contextfile>"""
+
+
+@pytest.mark.parametrize("text", [UFSAC, SEMCOR], ids=["ufsac", "semcor"])
+def test_a_corpus_may_hold_its_own_keys(wsd, tmp_path, text):
+    (tmp_path / "a.xml.xz").write_bytes(lzma.compress(text.encode()))
+    printed = wsd("evaluate", "a.xml.xz", "--method", "first-sense", "--json")
+    assert scores(printed)["all"] == (66.67, 66.67, 66.67)
+
+
+def test_semcor_may_be_an_archive(semcor):
+    corpus, gold = open_corpus(semcor, None)
+    assert (len(gold), corpus.instances[0].lemma) == (17, "bank")
+
+
+def test_labelled_spans_are_scored_on_raw_text(wsd, tmp_path):
+    spans = [
+        {"start": 0, "end": 3, "senses": []},
+        {"start": 4, "end": 8, "senses": ["engine%1:06:00::"]},
+        {"start": 16, "end": 18, "sense": "in.n.01"},
+        {"start": 19, "end": 23, "sense": None},
+        {"start": 16, "end": 18, "synsets": ["inch.n.01"], "none": True},
+    ]
+    record = {"text": "The fire engine in wood.", "spans": spans}
+    (tmp_path / "mine.jsonl").write_text(json.dumps(record))
+    printed = wsd("evaluate", "mine.jsonl", "--json", "--errors", "wrong.csv", "--answers", "out")
+    assert {name: each[2] for name, each in scores(printed).items()} == {
+        "all": 60, "with a sense": 66.67, "without a sense": 50,
+    }  # fmt: skip
+    assert "The fire engine in [wood]." in (tmp_path / "wrong.csv").read_text()
+    assert wsd("evaluate", "mine.jsonl", "--json", "--score", "out") == printed
+    (tmp_path / "mine.jsonl").write_text(json.dumps(record | {"text": "The"}))
+    wsd("evaluate", "mine.jsonl", fails="line 1: the span 4 to 8 is not within the text")
 
 
 def test_several_methods_are_compared_and_their_errors_listed(wsd, tmp_path):

@@ -1,13 +1,13 @@
 """Commands that measure the methods."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from typer import Argument, Option
 
 from sensegraph._util.errors import SensegraphError
 from sensegraph.cli import common
-from sensegraph.core.options import CORPORA, MethodName, MethodOptions
+from sensegraph.core.options import CORPORA, MethodKeywords, MethodName, MethodOptions
 from sensegraph.writers import output
 
 if TYPE_CHECKING:
@@ -21,7 +21,11 @@ _RATES = ("precision", "recall", "f1")
 @common.taking(common.space_options, common.method_options)
 def evaluate(
     data: Annotated[
-        Path, Argument(help=f"Task 7 or unified all-words XML, or one of {', '.join(CORPORA)}.")
+        Path,
+        Argument(
+            help="Task 7, unified, UFSAC or SemCor XML; labelled spans in JSON Lines; or one of "
+            f"{', '.join(CORPORA)}."
+        ),
     ],
     gold: Annotated[Path | None, Option(help="The gold keys to score against.")] = None,
     answers: Annotated[Path | None, Option(help="Write the answers here, as a key file.")] = None,
@@ -38,15 +42,15 @@ def evaluate(
             metavar="|".join(MethodName), help="Several, repeated or with commas, are compared."
         ),
     ] = None,
-    **options: Any,
+    **options: Unpack[MethodKeywords],
 ) -> None:
     """Answer an evaluation corpus, and score, compare, save or print the answers."""
-    from sensegraph import Graph
+    from sensegraph import Graph, Tagger
     from sensegraph._util import disk, progress
     from sensegraph.evaluation import comparison
     from sensegraph.evaluation.scoring import GoldScorer, scores
     from sensegraph.evaluation.standard import open_corpus
-    from sensegraph.loaders.corpora import key_lines, read_keys
+    from sensegraph.loaders.corpora import key_lines
     from sensegraph.writers.spreadsheets import write_csv
 
     names = [name.strip() for each in method or () for name in each.split(",")]
@@ -54,17 +58,25 @@ def evaluate(
     several = len(methods) + len(score or ()) > 1
     if answers and several:
         raise SensegraphError("--answers takes the answers of one method.")
+    clusters = options.get("clusters")
     for path in filter(None, (answers, errors)):
-        disk.check_output(path, inputs=[data, gold, options["clusters"], *(score or ())])
+        disk.check_output(
+            path, inputs=[data, gold, Path(clusters) if clusters else None, *(score or ())]
+        )
     corpus, gold_keys = open_corpus(data, gold)
     if not gold_keys and (score or errors or breakdown or several):
         raise SensegraphError("--score, --errors, --breakdown and several methods need --gold.")
-    judge = GoldScorer(corpus, gold_keys)
-    runs = [comparison.Run(str(path), read_keys(path, corpus)) for path in score or ()]
+    runs = [comparison.Run.read(path, corpus) for path in score or ()]
     with Graph(neo4j=neo4j) as graph:
-        runs += [comparison.Run.of(graph.disambiguator(each), corpus) for each in methods]
-        if errors or several or breakdown:
-            lexicon = graph.snapshot(linked=False).knowledge.lexicon
+        runs += [
+            comparison.Run.of_tagger(Tagger(graph, alternatives=0, **vars(each)), corpus)
+            if corpus.raw
+            else comparison.Run.of(graph.disambiguator(each), corpus)
+            for each in methods
+        ]
+        lexicon = graph.snapshot(linked=False).knowledge.lexicon
+    judge = GoldScorer(corpus, gold_keys, lexicon)
+    unscored = _unscored(judge.unknown_gold(lexicon), runs)
 
     keys = runs[0].keys
     if answers:
@@ -77,9 +89,9 @@ def evaluate(
         rows = (row for run in runs for row in comparison.errors(judge, lexicon, run))
         write_csv(errors, comparison.ERROR_COLUMNS, rows)
     if several or breakdown:
-        _print_comparison(judge, lexicon, runs, json)
+        _print_comparison(judge, lexicon, runs, unscored, json)
     elif gold_keys:
-        _print_scores(scores(judge.outcomes(keys), judge.by_part_of_speech()), json)
+        _print_scores(scores(judge.outcomes(keys), judge.by_part_of_speech()), unscored[0], json)
     elif json and not answers:
         output.json_lines([{"id": id_, "sense_key": key} for id_, (key,) in keys.items()])
     elif not answers:
@@ -90,9 +102,24 @@ def _record(score: "Score") -> dict[str, Any]:
     return vars(score) | {name: round(getattr(score, name), 2) for name in _RATES}
 
 
-def _print_scores(scores: list["Score"], json: bool) -> None:
+def _unscored(unknown: list[str], runs: list["Run"]) -> list[dict[str, int]]:
+    """Say what no answer could earn a point for, and give each run's counts of that."""
+    from sensegraph._util import progress
+
+    def say(message: str) -> None:
+        progress.say(output.printable(message))
+
+    if unknown:
+        say(f"Gold keys that WordNet lacks: {len(unknown):,}, such as {unknown[0]}")
+    for run in runs:
+        if run.strays:
+            say(f"Answers in {run.name} for no instance of the corpus, ignored: {run.strays:,}")
+    return [{"unknown_gold_keys": len(unknown), "stray_answers": run.strays} for run in runs]
+
+
+def _print_scores(scores: list["Score"], unscored: dict[str, int], json: bool) -> None:
     if json:
-        output.json_lines(list(map(_record, scores)))
+        output.json_lines([_record(scores[0]) | unscored, *map(_record, scores[1:])])
         return
     rows = (
         (s.words, s.total, s.answered, f"{s.correct:g}", *(f"{getattr(s, r):.2f}" for r in _RATES))
@@ -102,15 +129,19 @@ def _print_scores(scores: list["Score"], json: bool) -> None:
 
 
 def _print_comparison(
-    judge: "GoldScorer", lexicon: "Lexicon", runs: list["Run"], json: bool
+    judge: "GoldScorer",
+    lexicon: "Lexicon",
+    runs: list["Run"],
+    unscored: list[dict[str, int]],
+    json: bool,
 ) -> None:
     from sensegraph.evaluation import comparison, scoring, significance
 
     groups, outcomes = comparison.breakdown(judge, lexicon), [judge.outcomes(r.keys) for r in runs]
     columns = []
-    for run, own in zip(runs, outcomes, strict=True):
+    for run, own, counts in zip(runs, outcomes, unscored, strict=True):
         records = [{"method": run.name} | _record(each) for each in scoring.scores(own, groups)]
-        records[0] |= {
+        records[0] |= counts | {
             "interval": [round(end, 2) for end in significance.interval(own)],
             "p": None if own is outcomes[0] else round(significance.p_value(own, outcomes[0]), 4),
             "words_per_second": run.words_per_second and round(run.words_per_second),

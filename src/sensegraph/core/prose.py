@@ -36,11 +36,16 @@ class Prose(str, ABC):
         """The tag's words as the source has them."""
 
     def in_source(self, tag: Tag) -> Tag:
-        start, end = self.locate(tag.start, tag.end)
-        moved: dict[str, Any] = {}
-        if particle := getattr(tag, "particle", None):
-            moved["particle"] = self.locate(*particle)
-        return replace(tag, start=start, end=end, text=self.quote(tag), **moved)
+        return moved(tag, self.locate, self.quote(tag))
+
+
+def moved(tag: Tag, locate: Callable[[int, int], tuple[int, int]], text: str) -> Tag:
+    """The tag with other offsets and text."""
+    start, end = locate(tag.start, tag.end)
+    more: dict[str, Any] = {}
+    if particle := getattr(tag, "particle", None):
+        more["particle"] = locate(*particle)
+    return replace(tag, start=start, end=end, text=text, **more)
 
 
 @dataclass(kw_only=True)

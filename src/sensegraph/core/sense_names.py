@@ -14,6 +14,8 @@ _FOREIGN = {
     r"o?ewn-\d{8}-[nvars]": "an Open English WordNet synset id",
     r"i[1-9]\d{0,5}": "an ILI id",
 }
+# A key's digit after the % as a part of speech.
+KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 EXAMPLES = "a key like bank%1:17:01::, a name like bank.n.01 or an id like 09213565-n"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Self
 
@@ -28,8 +28,9 @@ class Tokens(Prose):
     """Tokens to tag as they are. A tag's `start` and `end` count tokens.
 
     `lemmas` and `pos` hold an item, or None, for each token. A part of speech is a universal or
-    Penn tag, or n, v, a or r. `spaces` says whether a space follows each token, and `sentences`
-    how many tokens each sentence has.
+    Penn tag, or n, v, a or r. `spaces` says whether a space follows each token, `sentences` how
+    many tokens each sentence has, and `names` where named entities start and end. A name, like a
+    proper noun, gets only a sense that WordNet capitalises.
 
     >>> from sensegraph import Tagger
     >>> tokens = Tokens(["I", "ca", "n't", "fly"], pos=["PRP", "MD", "RB", "VB"])
@@ -43,6 +44,7 @@ class Tokens(Prose):
     bounds: list[int]  # where the sentences start and end, if that is known
     _lemmas: Sequence[str | None] | None
     _tags: list[str] | None
+    _names: dict[int, range]  # by token
 
     def __new__(
         cls,
@@ -52,6 +54,7 @@ class Tokens(Prose):
         *,
         spaces: Sequence[bool] | None = None,
         sentences: Sequence[int] | None = None,
+        names: Iterable[tuple[int, int]] = (),
     ) -> Self:
         if isinstance(words, str) or not all(isinstance(word, str) for word in words):
             raise TypeError("Tokens are a list of strings.")
@@ -78,7 +81,8 @@ class Tokens(Prose):
         self = super().__new__(cls, text)
         self.words, self.bounds, self._lemmas, self._tags = list(words), bounds, lemmas, tags
         self.starts, self.ends = [start for start, _ in spans], [end for _, end in spans]
-        self.source = repr((text, words, lemmas, tags))
+        self._names = {at: range(*name) for name in names for at in range(*name)}
+        self.source = repr((text, self.words, lemmas, tags, self._names))
         return self
 
     def __reduce__(self) -> tuple:
@@ -122,7 +126,7 @@ class Tokens(Prose):
             ]
             kept += filter(None, tag_spans(self._sentences_of(asked), spans))
             kept.sort(key=lambda tag: tag.start)
-        if self._tags:
+        if self._tags or self._names:
             kept = [tag for tag in kept if not self._misreads_a_name(tag, lexicon)]
         if self.bounds:
             firsts = [self.starts[at] for at in self.bounds[1:-1]]
@@ -162,7 +166,11 @@ class Tokens(Prose):
 
     def _misreads_a_name(self, tag: Tag, lexicon: Lexicon) -> bool:
         first, stop = self.indices(tag.start, tag.end)
-        if not (self._tags and PROPER_NOUNS.issuperset(self._tags[first:stop])):
+        if name := self._names.get(first):
+            rest = (self.words[at].lower() for at in name if not first <= at < stop)
+            if any(word not in FUNCTION_WORDS and not _NO_WORD.fullmatch(word) for word in rest):
+                return True
+        elif not (self._tags and PROPER_NOUNS.issuperset(self._tags[first:stop])):
             return False
         return not lexicon.proper[lexicon.sense(tag.sense_key)]
 

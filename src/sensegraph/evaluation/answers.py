@@ -1,5 +1,6 @@
 """Running a method over an evaluation corpus."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import compress
 
@@ -8,7 +9,8 @@ import numpy as np
 from sensegraph._util import progress, ragged
 from sensegraph.core.contexts import Context
 from sensegraph.core.lexicon import POS, Lexicon
-from sensegraph.loaders.corpora import Corpus, Instance
+from sensegraph.loaders.corpora import NO_SENSE, Corpus, Instance
+from sensegraph.tagger import Tagger
 from sensegraph.wsd.disambiguator import Disambiguator
 
 
@@ -36,4 +38,17 @@ def answer(disambiguator: Disambiguator, corpus: Corpus) -> dict[str, tuple[str,
                 key = lexicon.keys[ranking.senses[at]]
                 answers[instance.id] = key, float(ranking.probabilities[at])
             bar.update(len(instances))
+    return answers
+
+
+def answer_raw(tagger: Tagger, corpus: Corpus) -> dict[str, list[str]]:
+    """The text is tagged as it is. A span's answer is the first tag that overlaps it, or none."""
+    answers = {}
+    tagged = tagger.pipe(document.text for document in corpus.documents)
+    for document, tags in zip(corpus.documents, tagged, strict=True):
+        ends = [tag.end for tag in tags]
+        for each in document.instances:
+            at = bisect_right(ends, each.start)
+            overlaps = at < len(tags) and tags[at].start < each.end
+            answers[each.id] = [tags[at].sense_key if overlaps else NO_SENSE]
     return answers

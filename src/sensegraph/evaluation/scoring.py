@@ -1,13 +1,16 @@
-"""Precision, recall and F1 by the rules that task 7 and the unified sets share."""
+"""Precision, recall and F1 by the rules of Senseval's scorer and of the unified sets."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from sensegraph.loaders.corpora import Corpus, Instance
+from sensegraph.core.lexicon import Lexicon
+from sensegraph.loaders.corpora import NO_SENSE, Corpus, Instance
 
 Keys = dict[str, list[str]]
+# By instance: its answers, alone or with their weights.
+Answers = Mapping[str, list[str] | dict[str, float]]
 _PARTS = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs"}
 
 
@@ -40,23 +43,56 @@ class Score:
 
 
 class GoldScorer:
-    """Holds answers against the gold keys. Arrays have an item for each of `instances`."""
+    """Holds answers against the gold keys. Arrays have an item for each of `instances`.
 
-    def __init__(self, corpus: Corpus, gold: Keys) -> None:
-        self.corpus, self.gold = corpus, gold
+    With a lexicon, senses may also go by the names of their synsets.
+    """
+
+    def __init__(self, corpus: Corpus, gold: Keys, lexicon: Lexicon | None = None) -> None:
+        self.corpus, self._lexicon = corpus, lexicon
         self.instances: list[Instance] = [each for each in corpus.instances if each.id in gold]
+        self.gold = {
+            each.id: [self._compared(name, each) for name in gold[each.id]]
+            for each in self.instances
+        }
 
-    def outcomes(self, answers: Keys) -> np.ndarray:
-        """Any key on the gold line is right, and several answers share one point. NaN is none."""
-        given = ((set(answers.get(each.id, ())), self.gold[each.id]) for each in self.instances)
-        return np.array(
-            [len(keys & set(gold)) / len(keys) if keys else np.nan for keys, gold in given]
+    def _compared(self, name: str, instance: Instance) -> str:
+        """A sense's key or, in raw text, where the lemma is not fixed, its synset's name."""
+        if not (lexicon := self._lexicon) or ("%" in name and not self.corpus.raw):
+            return name
+        if self.corpus.raw:
+            return name if (synset := lexicon.synset(name)) is None else lexicon.names[synset]
+        return (
+            name if (sense := lexicon.sense(name, instance.lemma)) is None else lexicon.keys[sense]
         )
 
+    def outcomes(self, answers: Answers) -> np.ndarray:
+        """Any key on the gold line is right, and answers share one point by weight. NaN is none."""
+
+        def credit(instance: Instance) -> float:
+            if not (given := answers.get(instance.id)):
+                return np.nan
+            weights = given if isinstance(given, dict) else dict.fromkeys(given, 1.0)
+            gold = self.gold[instance.id]
+            right = (w for name, w in weights.items() if self._compared(name, instance) in gold)
+            return sum(right) / sum(weights.values())
+
+        return np.array(list(map(credit, self.instances)))
+
+    def unknown_gold(self, lexicon: Lexicon) -> list[str]:
+        """The gold senses that WordNet lacks, once for each word. No method can give them."""
+        names = [name for each in self.gold.values() for name in dict.fromkeys(each)]
+        unknown = {name for name in set(names) if len(name) > 1 and lexicon.synset(name) is None}
+        return [name for name in names if name in unknown]
+
     def by_part_of_speech(self) -> dict[str, np.ndarray]:
-        """All words, then each part of speech."""
+        """All words, then each part of speech or, in raw text, those with and without a sense."""
         pos = np.array([each.pos for each in self.instances])
-        return {"all": pos != ""} | {name: pos == letter for letter, name in _PARTS.items()}
+        groups = {name: pos == letter for letter, name in _PARTS.items()}
+        if self.corpus.raw:
+            bare = np.array([self.gold[each.id] == [NO_SENSE] for each in self.instances])
+            groups = {"with a sense": ~bare, "without a sense": bare}
+        return {"all": np.ones(len(pos), bool)} | groups
 
     def by_document(self) -> dict[str, np.ndarray]:
         documents = self.corpus.documents

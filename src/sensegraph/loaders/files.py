@@ -87,19 +87,25 @@ def _not_text(place: str, cause: str, encoding: str | None) -> SensegraphError:
 
 
 @contextmanager
-def _text(file: BinaryIO, name: str, encoding: str | None) -> Iterator[io.TextIOWrapper]:
+def unpacked(file: BinaryIO, name: str) -> Iterator[BinaryIO]:
     packer = _PACKED.get(suffix := PurePath(name.lower()).suffix)
     with file:
-        unpacked = importlib.import_module(packer).open(file) if packer else file
         try:
-            with io.TextIOWrapper(unpacked, encoding or "utf-8", "surrogateescape", "") as text:
-                yield text
-        except UnicodeError:
-            raise _not_text(name, "", encoding) from None
+            yield importlib.import_module(packer).open(file) if packer else file
         except Exception as error:  # each compressor has errors of its own
             if not packer or isinstance(error, SensegraphError | MemoryError):
                 raise
             raise SensegraphError(f"{name} is not a whole {suffix} file ({error}).") from None
+
+
+@contextmanager
+def _text(file: BinaryIO, name: str, encoding: str | None) -> Iterator[io.TextIOWrapper]:
+    with unpacked(file, name) as data:
+        try:
+            with io.TextIOWrapper(data, encoding or "utf-8", "surrogateescape", "") as text:
+                yield text
+        except UnicodeError:
+            raise _not_text(name, "", encoding) from None
 
 
 def whole(pieces: Iterable[str], name: object) -> str:

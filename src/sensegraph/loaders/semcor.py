@@ -41,14 +41,17 @@ def read_semcor(path: Path, *, verbs_only_too: bool) -> Iterator[Text]:
             f"{path} holds no file like brown1/tagfiles/br-a01.xml. Give SemCor 3.0 as NLTK has it."
         )
     for name in sorted(files):
-        root = parse_xml(files[name], f"{path}: {name}")
-        elements = [(number, each) for number, s in enumerate(root.iter("s")) for each in s]
-        text, spans = join_tokens(element.text or "" for _, element in elements)
-        tokens = [
-            Token(*span, sentence, _keys(element), dict(element.attrib))
-            for (sentence, element), span in zip(elements, spans, strict=True)
-        ]
-        yield Text(str(name), text, tokens)
+        yield semcor_text(parse_xml(files[name], f"{path}: {name}"), str(name))
+
+
+def semcor_text(root: etree._Element, name: str) -> Text:
+    elements = [(number, each) for number, s in enumerate(root.iter("s")) for each in s]
+    text, spans = join_tokens(element.text or "" for _, element in elements)
+    tokens = [
+        Token(*span, sentence, _keys(element), dict(element.attrib))
+        for (sentence, element), span in zip(elements, spans, strict=True)
+    ]
+    return Text(name, text, tokens)
 
 
 def _keys(element: etree._Element) -> list[str]:

@@ -14,7 +14,7 @@ import pandas as pd
 from sensegraph._util.errors import SensegraphError
 from sensegraph.core.lexicon import LEXNAMES
 from sensegraph.core.schema import POINTERS
-from sensegraph.core.sense_names import sense_key
+from sensegraph.core.sense_names import KEY_POS, sense_key
 from sensegraph.loaders.archives import members
 from sensegraph.loaders.files import chunks
 
@@ -28,7 +28,6 @@ FOR_NLTK = (
 # WordNet lists most pointers from both ends. The inverse symbols (~, %, -) are left out here.
 _SYMBOLS = dict(zip("@ @i #m #p #s * > ;c ;r ;u < \\ ^ ! & $ + =".split(), POINTERS, strict=True))
 _SYMMETRIC = {"!", "&", "$", "+", "="}
-_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 # A few quotations lack their closing quote, or their opening one.
 _QUOTATION = re.compile(r'"((?:(?!; ")[^"])+)"?|(?<=; )([^";]+)"(?=;|$)')
 _LEADS_TO_A_QUOTATION = ("e.g.", "e.g.,", "as in", "the phrase", "the expression")
@@ -163,7 +162,7 @@ def _synset_id(offset: str, kind: str) -> str:
 def _sense(line: str) -> tuple[str, str, str, int, int]:
     key, offset, number, count = line.split()
     lemma, rest = (key := sense_key(key)).split("%")
-    return lemma.replace("_", " "), f"{offset}-{_KEY_POS[rest[0]]}", key, int(number), int(count)
+    return lemma.replace("_", " "), f"{offset}-{KEY_POS[rest[0]]}", key, int(number), int(count)
 
 
 def _check_whole(path: Path, forms: dict[str, dict[str, str]], senses: list, pointers: set) -> None:
