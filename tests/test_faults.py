@@ -226,8 +226,7 @@ def test_damage_to_any_cache_changes_no_answer(sources):
     expected = answers()
     for damage in ("middle", "start", "cut"):
         for file in graph.home.cache.rglob("*"):
-            # With current.json whole, the other files are not simply all rebuilt.
-            if file.is_file() and (file.name != "current.json" or damage == "cut"):
+            if file.is_file():
                 data = bytearray(file.read_bytes())
                 at = {"start": 20, "middle": len(data) // 2, "cut": len(data) * 2 // 3}[damage]
                 data[at : None if damage == "cut" else at + 64] = rng.randbytes(64)

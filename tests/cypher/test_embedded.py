@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -80,6 +81,19 @@ def test_removed_and_replaced_text_leaves_the_file(home, sources, seed):
     assert gone
 
 
+def test_erasing_takes_names_and_words_of_markup_and_spares_the_rest(home, sources, wsd, tmp_path):
+    Graph().load(**sources)
+    (tmp_path / "secret-name.html").write_text("<p>A <b>GooSE</b> hid.</p>")
+    (tmp_path / "kept.html").write_text("<p>A <i>Geese</i> flew.</p>")
+    wsd("index", tmp_path / "secret-name.html", tmp_path / "kept.html")
+    kept = wsd("search", "--json", "goose.n.01").splitlines()[:1]
+    wsd("index", "--remove", tmp_path / "secret-name.html")
+    assert not re.search(b"GooSE|secret-name", (home / "graph.lbdb").read_bytes())
+    assert wsd("search", "--json", "goose.n.01").splitlines() == kept
+    Graph().query("MATCH (s:Sentence) DETACH DELETE s", write=True)
+    assert b"Geese" not in (home / "graph.lbdb").read_bytes()
+
+
 def files(folder):
     return {file: file.stat().st_mtime_ns for file in folder.rglob("*")}
 
@@ -129,7 +143,8 @@ def test_a_file_of_a_later_ladybug_is_not_called_damaged(home, sources):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="hides a Linux library")
 def test_a_missing_openssl_is_named(sources, wsd, tmp_path):
+    Graph().load(**sources)
     (tmp_path / "libssl.so.3").touch()
     hidden = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
-    said = wsd("load", "--wordnet", sources["wordnet"], env=hidden, fails="needs OpenSSL 3")
+    said = wsd("query", "RETURN 1", env=hidden, fails="needs OpenSSL 3")
     assert "backup" not in said

@@ -1,7 +1,6 @@
-"""Arrays on disk, with checksums: one alone, or a dataclass of arrays, matrices and lists."""
+"""Arrays on disk, with checksums: a dataclass of arrays, matrices and lists."""
 
 import zipfile
-from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -13,12 +12,6 @@ from sensegraph._util import disk
 
 _Record = TypeVar("_Record")
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
-
-
-def mapped(path: Path, build: Callable[[], np.ndarray]) -> np.ndarray:
-    """An array that is built once, and memory-mapped."""
-    disk.keep(path, lambda scratch: np.save(scratch, build()))
-    return np.asarray(np.load(path, mmap_mode="r"))
 
 
 def pack(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
@@ -51,20 +44,6 @@ def load(path: Path, kind: type[_Record]) -> _Record | None:
         raise
     except Exception:  # damage raises nearly anything, depending on the bytes that it hits
         return None
-
-
-def kept(path: Path, kind: type[_Record], build: Callable[[], _Record], most: int) -> _Record:
-    """A record that is built once. Its folder holds only the `most` that were built last."""
-    if record := load(path, kind):
-        return record
-    with disk.locked(path.with_name("lock")):
-        if not (record := load(path, kind)):  # another process may have built it meanwhile
-            record = build()
-            by_age = sorted(path.parent.glob("*.npz"), key=lambda file: -file.stat().st_mtime)
-            for file in by_age[most - 1 :]:
-                file.unlink()
-            save(path, pack(record))
-    return record
 
 
 def _unpack(file: zipfile.ZipFile, kind: Any, prefix: str) -> Any:

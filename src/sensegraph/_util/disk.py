@@ -5,7 +5,7 @@ import hashlib
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -114,19 +114,3 @@ def checksum(path: Path) -> str:
 
 def digest(*parts: bytes) -> str:
     return xxhash.xxh3_64_hexdigest(b"".join(map(xxhash.xxh3_128_digest, parts)))
-
-
-def keep(path: Path, write: Callable[[Path], object]) -> Path:
-    """A derived file that is written once, and again if it no longer matches its checksum."""
-    seal = path.with_name(f"{path.name}.checksum")
-
-    def intact() -> bool:
-        return path.exists() and seal.exists() and seal.read_bytes() == checksum(path).encode()
-
-    if not intact():
-        with locked(path.with_name(f"{path.name}.lock")):
-            if not intact():  # another process may have written it meanwhile
-                with replacing(path, locked=True) as scratch:
-                    write(scratch)
-                seal.write_text(checksum(path))
-    return path

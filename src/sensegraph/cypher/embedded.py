@@ -93,10 +93,10 @@ class EmbeddedStore(Store):
                     migrated = migrations.migrate(session)
                     session.manifest()
                     session.create_tables()
-                    documents = erasing.current_documents(session)
+                    sizes = erasing.sizes(session)
                     yield session
                     # Format 1 erased nothing.
-                    if erased := migrated or bool(documents - erasing.current_documents(session)):
+                    if erased := migrated or erasing.lost_text(session, sizes):
                         erasing.rewrite_texts(session)
                     session.checkpoint()
                 if erased:

@@ -5,26 +5,34 @@ Ladybug only marks a row as deleted, and leaves freed pages as they were.
 
 from pathlib import Path
 
+from sensegraph.core.schema import TABLES
 from sensegraph.cypher.database_file import open_file
 from sensegraph.cypher.embedded_session import EmbeddedSession
 
 _PAGE_BYTES = 4096
-_TEXTS = {"Sentence": "text", "Document": "name"}
+_TEXTS = {"Sentence": ["text"], "Document": ["name", "file"], "MENTIONS": ["text"]}
 
 
-def current_documents(session: EmbeddedSession) -> set[str]:
-    return set(
-        session.values("MATCH (d:Document) WHERE d.current RETURN collect(d.id)")[0][0] or ()
+def sizes(session: EmbeddedSession) -> dict[str, int]:
+    return session.counts(["Sentence", "Document"])
+
+
+def lost_text(session: EmbeddedSession, before: dict[str, int]) -> bool:
+    """Whether we, or the user's query, deleted any since the tables had these sizes."""
+    return any(
+        name in session.deleted_from or n < before[name] for name, n in sizes(session).items()
     )
 
 
 def rewrite_texts(session: EmbeddedSession) -> None:
     """Move what is left to new columns, which frees the pages of the old ones."""
-    for table, column in _TEXTS.items():
-        session.change(f"ALTER TABLE {table} ADD wsd_kept STRING")
-        session.change(f"MATCH (x:{table}) SET x.wsd_kept = x.{column}")
-        session.change(f"ALTER TABLE {table} DROP {column}")
-        session.change(f"ALTER TABLE {table} RENAME wsd_kept TO {column}")
+    for table, columns in _TEXTS.items():
+        rows = f"MATCH {session.pattern(TABLES[table])}"
+        for column in columns:
+            session.change(f"ALTER TABLE {table} ADD wsd_kept STRING")
+            session.change(f"{rows} WHERE x.{column} IS NOT NULL SET x.wsd_kept = x.{column}")
+            session.change(f"ALTER TABLE {table} DROP {column}")
+            session.change(f"ALTER TABLE {table} RENAME wsd_kept TO {column}")
 
 
 def blank_free_pages(path: Path) -> None:

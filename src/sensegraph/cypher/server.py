@@ -15,7 +15,7 @@ import neo4j
 from neo4j import exceptions
 
 from sensegraph._util.errors import SensegraphError
-from sensegraph.core.schema import POINTERS, TABLES
+from sensegraph.core.schema import LINKS, POINTERS, TABLES
 from sensegraph.cypher import guard, migrations
 from sensegraph.cypher.server_lock import only_writer
 from sensegraph.cypher.server_session import ServerSession
@@ -174,7 +174,7 @@ class ServerStore(Store):
 
 def _state_query(session: Session) -> str:
     """The revision, and the counts that Neo4j has at hand, to notice other clients' edits."""
-    names = ("HAS_SENSE", *POINTERS, "COMMONSENSE", "GLOSS", "ASSERTS")
+    names = ("HAS_SENSE", *POINTERS, *LINKS, "GLOSS", "ASSERTS")
     # One label is counted in constant time, and two are not.
     patterns = {"Synset": "(x:Synset)"} | {n: session.counting_pattern(TABLES[n]) for n in names}
     return "MATCH (x:SensegraphMeta) RETURN 'revision' AS name, x.revision AS n" + "".join(

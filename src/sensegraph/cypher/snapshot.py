@@ -1,11 +1,9 @@
 """One store's graph as arrays, which are read again only when the graph has changed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-import numpy as np
 
 from sensegraph._util import arrays, disk
 from sensegraph._util.cache import Cache, Provenance
@@ -44,9 +42,6 @@ class Snapshot:
     def cache(self) -> Cache:
         """For what depends on this revision. It is emptied when the knowledge changes."""
         return Cache(self.folder / f"revision-{self.revision}", most=8)
-
-    def derived(self, name: str, build: Callable[[], np.ndarray]) -> np.ndarray:
-        return self.cache.array(Provenance(name, 1, {}), build)
 
 
 class Snapshots:

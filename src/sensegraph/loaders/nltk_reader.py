@@ -1,13 +1,14 @@
 """NLTK's reader on the WordNet that sensegraph downloads, so that NLTK's own is not needed."""
 
 import warnings
-from functools import cache, partial
+import zipfile
+from functools import cache
 from pathlib import Path
 
 import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
-from sensegraph._util import disk
+from sensegraph._util.cache import Cache, Provenance
 from sensegraph._util.home import Home
 from sensegraph.loaders import downloads
 from sensegraph.loaders.wordnet import FOR_NLTK, database_files
@@ -21,19 +22,18 @@ class _Reader(WordNetCorpusReader):
 @cache
 def wordnet_reader() -> WordNetCorpusReader:
     home = Home.find()
-    folder = home.cache / "nltk"
-    texts = cache(
-        lambda: database_files(downloads.fetch(downloads.WORDNET, home.downloads), FOR_NLTK)
-    )
 
-    def write(name: str, path: Path) -> None:
-        path.write_bytes(texts()[name].replace("\r\n", "\n").encode())  # offsets count bytes
-        path.chmod(0o644)  # NLTK refuses a file that others may write
+    def write(path: Path) -> None:
+        texts = database_files(downloads.fetch(downloads.WORDNET, home.downloads), FOR_NLTK)
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, text in texts.items():  # offsets count bytes
+                archive.writestr(f"wordnet/{name}", text.replace("\r\n", "\n"))
+        path.chmod(0o644)  # NLTK refuses a file or folder that others may write
+        path.parent.chmod(0o755)
 
-    for name in FOR_NLTK:
-        disk.keep(folder / name, partial(write, name))
-    folder.chmod(0o755)
-    nltk.data.path.append(str(folder))  # NLTK reads nowhere else
+    wanted = Provenance("nltk", 1, {"wordnet": downloads.WORDNET.sha256})
+    path = Cache(home.cache).file(wanted, ".zip", write)
+    nltk.data.path.append(str(path.parent))  # NLTK reads nowhere else
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
-        return _Reader(str(folder), None)
+        return _Reader(nltk.data.ZipFilePathPointer(str(path), "wordnet/"), None)
