@@ -55,9 +55,7 @@ def pack(batches: Path, answers: Path, out: Path) -> None:
         raise ValueError("\n".join(faults) or f"{answers} has no answers")
     table = pd.concat(tables).sort_values(TRIPLE)
     table.to_csv(out, sep="\t", index=False, compression={"method": "gzip", "mtime": 0})
-    print(
-        f"{len(table):,} verdicts from {len(tables)} batches, {table['verdict'].eq(2).mean():.1%} true"
-    )
+    print(f"{len(table):,} verdicts from {len(tables)} batches")
 
 
 if __name__ == "__main__":
