@@ -61,7 +61,8 @@ def test_a_damaged_file_is_named_and_kept(home, sources):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_removed_and_replaced_text_leaves_the_file(home, sources, seed):
+def test_removed_and_replaced_text_leaves_the_file(home, sources, seed, monkeypatch):
+    monkeypatch.setattr("sensegraph.cypher.erasing._ROWS_PER_STEP", 200)
     graph, rng = Graph(), random.Random(seed)
     graph.load(**sources)
     tagger, held, gone = Tagger(graph), {}, []

@@ -69,7 +69,8 @@ def test_the_catalogue_can_be_read_and_a_syntax_error_is_the_databases_own(share
         shared.query("MATCH (s RETURN s")
 
 
-def test_a_query_that_crashes_the_database_spares_the_caller(shared):
+def test_a_query_that_crashes_the_database_spares_the_caller(shared, built, wsd):
+    wsd("query", "RETURN struct_extract(NULL, 'a')", fails="Error: The database")
     with pytest.raises(SensegraphError):
         shared.query("RETURN struct_extract(NULL, 'a')")
     assert shared.query("RETURN $n AS n", {"n": 1}) == [{"n": 1}]

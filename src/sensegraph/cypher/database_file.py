@@ -1,11 +1,17 @@
 """Opening a Ladybug file, and saying why it cannot be opened."""
 
+import os
 import re
+import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
+import platformdirs
+
+from sensegraph._util import disk
 from sensegraph._util.errors import SensegraphError
 from sensegraph._util.workers.threads import thread_count
 from sensegraph.cypher.embedded_session import EmbeddedSession
@@ -25,6 +31,7 @@ class NeedsRecoveryError(SensegraphError):
 
 @contextmanager
 def open_file(path: Path, *, read_only: bool) -> Iterator[EmbeddedSession]:
+    _lend_openssl()
     import ladybug
 
     size = _address_space()
@@ -42,6 +49,21 @@ def open_file(path: Path, *, read_only: bool) -> Iterator[EmbeddedSession]:
         yield EmbeddedSession(connection)
 
 
+@cache
+def _lend_openssl() -> None:
+    """Python for Windows has the OpenSSL 3 that ladybug needs, but under other names."""
+    if sys.platform == "win32":
+        folder = platformdirs.user_cache_path("sensegraph") / "openssl"
+        for name in ("libssl-3", "libcrypto-3"):
+            own, lent = Path(sys.base_prefix, "DLLs", f"{name}.dll"), folder / f"{name}-x64.dll"
+            with suppress(OSError):  # if ladybug then fails to load, the user is told why
+                if not lent.exists():
+                    disk.make_folder(folder)
+                    with disk.replacing(lent) as scratch:
+                        shutil.copyfile(own, scratch)
+                os.add_dll_directory(str(folder))
+
+
 def _explained(path: Path, error: str) -> SensegraphError:
     if "recovery is pending" in error:
         return NeedsRecoveryError(f"Cannot read {path} now: {error}")
@@ -57,10 +79,10 @@ def _explained(path: Path, error: str) -> SensegraphError:
             f"ladybug's library does not load on this machine: {cause}\n{_NO_OPENSSL}"
         )
     if found := re.search(r"file version: (\d+), Current build storage version: (\d+)", error):
-        cure = "pip install --upgrade ladybug" if int(found[1]) > int(found[2]) else "pip install ."
         return SensegraphError(
             f"{path} is whole, but another release of ladybug wrote it (storage version "
-            f"{found[1]}, not {found[2]}). Install one that reads it: {cure}"
+            f"{found[1]}, not {found[2]}). Install that release or a later one, as with: "
+            "pip install --upgrade ladybug"
         )
     return SensegraphError(
         f"Cannot open the database {path}: {error}\n"

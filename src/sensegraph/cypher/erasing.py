@@ -10,6 +10,7 @@ from sensegraph.cypher.database_file import open_file
 from sensegraph.cypher.embedded_session import EmbeddedSession
 
 _PAGE_BYTES = 4096
+_ROWS_PER_STEP = 1 << 17  # changes wait in memory for a checkpoint
 _TEXTS = {"Sentence": ["text"], "Document": ["name", "file"], "MENTIONS": ["text"]}
 
 
@@ -30,7 +31,13 @@ def rewrite_texts(session: EmbeddedSession) -> None:
         rows = f"MATCH {session.pattern(TABLES[table])}"
         for column in columns:
             session.change(f"ALTER TABLE {table} ADD wsd_kept STRING")
-            session.change(f"{rows} WHERE x.{column} IS NOT NULL SET x.wsd_kept = x.{column}")
+            filled = f"{rows} WHERE x.{column} IS NOT NULL"
+            ((last,),) = session.values(f"{filled} RETURN max(offset(id(x)))")
+            for at in range(0, 0 if last is None else last + 1, _ROWS_PER_STEP):
+                step = f"offset(id(x)) >= {at} AND offset(id(x)) < {at + _ROWS_PER_STEP}"
+                session.change(f"{filled} AND {step} SET x.wsd_kept = x.{column}")
+                if at:
+                    session.checkpoint()
             session.change(f"ALTER TABLE {table} DROP {column}")
             session.change(f"ALTER TABLE {table} RENAME wsd_kept TO {column}")
 
