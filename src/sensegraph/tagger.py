@@ -10,6 +10,7 @@ import numpy as np
 
 from sensegraph._util import limits
 from sensegraph._util.workers import THREADS, Workers
+from sensegraph.building import freshness
 from sensegraph.core.chunks import DocumentChunk
 from sensegraph.core.contexts import Context
 from sensegraph.core.options import MethodKeywords, MethodName, MethodOptions
@@ -202,7 +203,9 @@ class Tagger:
         return explain(self.disambiguator, text, self.tag(text), word)
 
     def index(self, documents: Iterable[tuple[str, str]], *, force: bool = False) -> "IndexReport":
-        """Keep (name, text) pairs in the graph, tagged. Unchanged ones wait for `force`.
+        """Keep (name, text) pairs in the graph, tagged.
+
+        Unchanged ones wait for `force`, unless another model or other options tagged them.
 
         >>> Tagger().index([("note", "A goose.")]).mentions
         1
@@ -210,7 +213,9 @@ class Tagger:
         from sensegraph.cypher.index import index
 
         current = self.disambiguator
-        return index(current.store, current.lexicon, self.chunks, map(_document, documents), force)
+        made_by = freshness.of_index(current, self._maker.min_probability)
+        sources = map(_document, documents)
+        return index(current.store, current.lexicon, self.chunks, sources, force, made_by)
 
     def _tagged(self, documents: Documents, workers: Workers) -> Tagged:
         """`Prose` is held until its last chunk, and its tags then go back to its source."""

@@ -7,6 +7,7 @@ import sys
 
 import typer
 
+from sensegraph._util.cores import limit_library_threads
 from sensegraph._util.errors import SensegraphError
 from sensegraph.cli import building, evaluating, explaining, inspecting, searching, tagging
 from sensegraph.cli.common import Neo4j
@@ -26,6 +27,7 @@ for _command in (
     evaluating.reproduce,
     searching.index,
     searching.search,
+    searching.facts,
     searching.similar,
     building.load,
     building.disambiguate_conceptnet,
@@ -51,6 +53,7 @@ def _wsd(neo4j: Neo4j = None) -> None:
 
 
 def main() -> None:
+    limit_library_threads()
     # Each search for cycles walks the lexicon's long lists, so searches are made rare.
     gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may not have every character

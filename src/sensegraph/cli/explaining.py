@@ -25,7 +25,6 @@ def explain(
     from sensegraph import Graph, Tagger
     from sensegraph._util import disk
     from sensegraph.cli import inputs
-    from sensegraph.writers.report import write_explanations
     from sensegraph.wsd.explaining import explainer
 
     if html:
@@ -36,6 +35,8 @@ def explain(
         tags = tagger.tag(text)
         explanations = explainer.explain(tagger.disambiguator, text, tags, word)
     if html:
+        from sensegraph.writers.report import write_explanations
+
         write_explanations(html, text, tags, explanations)
     if json:
         output.json_lines(explanations)

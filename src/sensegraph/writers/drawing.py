@@ -1,55 +1,67 @@
-"""Edges between synsets as an SVG picture, in columns by their distance from a root."""
+"""Where the parts of a picture of edges go: synsets in columns, by their distance from a root."""
 
-from collections import defaultdict
-from html import escape
+from collections import Counter, defaultdict
+from typing import NamedTuple
 
-from sensegraph.wsd.explaining.results import Edge
+from sensegraph.wsd.explaining.results import Edge, Explanation
 
 _COLUMN, _ROW, _BOX = 272, 46, 140
-_LONGEST_LABEL = 20
 
 
-def drawing(roots: list[str], edges: dict[Edge, bool], in_text: set[str]) -> str:
-    """`edges` says whether each entered a score. Synsets `in_text` are highlighted."""
-    if not edges:
-        return ""
-    places = _layout(roots, list(edges))
-    width, height = (max(place[axis] for place in places.values()) for axis in (0, 1))
-    shapes = [
-        '<defs><marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="9" '
-        'markerHeight="9" markerUnits="userSpaceOnUse" orient="auto">'
-        '<path d="M0 0L8 4L0 8z"/></marker></defs>'
-    ]
-    for edge, scored in edges.items():
-        (x1, y1), (x2, y2) = places[edge.start], places[edge.end]
-        # Two boxes in one column are joined by a curve on their right.
-        x1, x2, bend = x1 + _BOX * (x1 <= x2), x2 + _BOX * (x2 <= x1), 70 * (x1 == x2)
-        middle = (x1 + x2) / 2 + bend
-        label_y = (
-            (y1 + y2) / 2 if bend else (0.25 * y1 + 0.75 * y2 if x1 < x2 else 0.75 * y1 + 0.25 * y2)
-        )
-        shapes.append(
-            f'<g class="edge{" scored" * scored}">'
-            f"<title>{escape(edge.assertion or edge.relation)}</title>"
-            f'<path d="M{x1} {y1}C{middle} {y1} {middle} {y2} {x2} {y2}" marker-end="url(#arrow)"/>'
-            f'<text x="{middle + 15 * (not bend)}" y="{label_y - 4}">'
-            f"{_label(edge.relation)}</text></g>"
-        )
-    for name, (x, y) in places.items():
-        shapes.append(
-            f'<g class="node{" in-text" * (name in in_text)}"><title>{escape(name)}</title>'
-            f'<rect x="{x}" y="{y - 14}" width="{_BOX}" height="28" rx="6"/>'
-            f'<text x="{x + _BOX / 2}" y="{y + 4}">{_label(name)}</text></g>'
-        )
-    width += _BOX + 110
-    return (
-        f'<figure><svg viewBox="0 0 {width} {height + 24}" width="{width}" role="img" '
-        f'aria-label="Edges of the graph">{"".join(shapes)}</svg></figure>'
+class Arrow(NamedTuple):
+    edge: Edge
+    scored: bool
+    path: str
+    label_x: float
+    label_y: float
+
+
+class Box(NamedTuple):
+    synset: str
+    in_text: bool
+    x: int
+    y: int
+    width: int = _BOX
+
+
+class Drawing(NamedTuple):
+    width: int
+    height: int
+    arrows: list[Arrow]
+    boxes: list[Box]
+
+
+def among(edges: list[Edge]) -> Drawing:
+    """Edges between the senses of one text."""
+    ends = Counter(name for edge in edges for name in (edge.start, edge.end))
+    return _drawing(
+        [name for name, _ in ends.most_common()], dict.fromkeys(edges, False), set(ends)
     )
 
 
-def _label(text: str) -> str:
-    return escape(text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…")
+def behind(why: Explanation) -> Drawing:
+    """The edges that entered a sense's score, and the paths from it to the words around."""
+    edges = {edge: False for path in why.paths for edge in path.edges}
+    edges |= {each.edge: True for each in why.evidence}
+    root = why.tag.synset
+    return _drawing([root], edges, {root, *(path.synsets[-1] for path in why.paths)})
+
+
+def _drawing(roots: list[str], edges: dict[Edge, bool], in_text: set[str]) -> Drawing:
+    places = _layout(roots, list(edges))
+    right, bottom = (max((each[axis] for each in places.values()), default=0) for axis in (0, 1))
+    arrows = [_arrow(e, scored, *places[e.start], *places[e.end]) for e, scored in edges.items()]
+    boxes = [Box(name, name in in_text, x, y) for name, (x, y) in places.items()]
+    return Drawing(right + _BOX + 110, bottom + 24, arrows, boxes)
+
+
+def _arrow(edge: Edge, scored: bool, x1: int, y1: int, x2: int, y2: int) -> Arrow:
+    # Two boxes in one column are joined by a curve on their right.
+    x1, x2, bend = x1 + _BOX * (x1 <= x2), x2 + _BOX * (x2 <= x1), 70 * (x1 == x2)
+    middle = (x1 + x2) / 2 + bend
+    toward_end = 0.5 if bend else 0.75 if x1 < x2 else 0.25
+    path = f"M{x1} {y1}C{middle} {y1} {middle} {y2} {x2} {y2}"
+    return Arrow(edge, scored, path, middle + 15 * (not bend), y1 + toward_end * (y2 - y1) - 4)
 
 
 def _layout(roots: list[str], edges: list[Edge]) -> dict[str, tuple[int, int]]:

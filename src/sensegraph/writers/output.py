@@ -29,8 +29,28 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, clip: bool
         for row in (header, *rows)
         if row
     ]
-    widths = [min(_WIDEST_COLUMN, max(map(len, column))) for column in zip(*lines, strict=True)]
-    room = shutil.get_terminal_size().columns if clip and sys.stdout.isatty() else sys.maxsize
+    widths = [min(_WIDEST_COLUMN, max(map(_width, column))) for column in zip(*lines, strict=True)]
+    room = shutil.get_terminal_size().columns if clip and sys.stdout.isatty() else None
     for line in lines:
-        text = "  ".join(map(str.ljust, line, widths)).rstrip()
-        print(text if len(text) <= room else text[: room - 1] + "…")
+        cells = (
+            cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)
+        )
+        text = "  ".join(cells).rstrip()
+        print(text if room is None or _width(text) <= room else _cut(text, room - 1) + "…")
+
+
+# Rich knows how many of a terminal's cells a character takes. ASCII is spared its import.
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _cut(text: str, width: int) -> str:
+    if text.isascii():
+        return text[:width]
+    from rich.cells import set_cell_size
+
+    return set_cell_size(text, width)

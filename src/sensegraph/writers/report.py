@@ -11,7 +11,7 @@ from sensegraph.core.chunks import DocumentChunk
 from sensegraph.core.lexicon import Lexicon
 from sensegraph.core.prose import ProseChunk
 from sensegraph.core.tags import Tag
-from sensegraph.writers import page
+from sensegraph.writers.page import Section, page
 from sensegraph.wsd.disambiguator import Disambiguator
 from sensegraph.wsd.explaining import routes
 from sensegraph.wsd.explaining.results import Explanation
@@ -34,25 +34,22 @@ def write_tags(
     every = {pair for pairs in drawn for pair in pairs}
     edges = routes.links(disambiguator.store, knowledge, every) | routes.pointers(knowledge, every)
 
-    def sections() -> Iterator[str]:
-        for (name, text, tags), pairs in zip(documents, drawn, strict=True):
-            yield page.text_section(name if titles else None, text, tags)
-            yield page.edges_section([edges[frozenset(pair)] for pair in pairs])
-
-    _write(path, sections())
+    sections = (
+        Section(name if titles else None, text, tags, [edges[frozenset(pair)] for pair in pairs])
+        for (name, text, tags), pairs in zip(documents, drawn, strict=True)
+    )
+    _write(path, page(sections))
 
 
 def write_explanations(
     path: Path, text: str, tags: list[Tag], explanations: list[Explanation]
 ) -> None:
-    _write(
-        path, [page.text_section(None, text, tags), *map(page.explanation_section, explanations)]
-    )
+    _write(path, page([Section(None, text, tags, [])], explanations))
 
 
-def _write(path: Path, sections: Iterable[str]) -> None:
+def _write(path: Path, pieces: Iterable[str]) -> None:
     with disk.replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(page.page(sections))
+        file.writelines(pieces)
 
 
 def _documents(
