@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 import typer
 
+import sensegraph
 from sensegraph.cli import app
 
 ROOT = Path(__file__).parents[1]
@@ -41,21 +43,48 @@ def test_every_query_finds_something_in_the_full_graph(full):
     check_queries(full)
 
 
-@pytest.mark.parametrize("page", having("```pycon"))
-def test_python_examples_print_what_they_show(full, page):
-    examples = doctest.DocTestParser().get_doctest(PAGES[page], {}, page, page, 0)
+def move_to_a_copy(graph, folder, monkeypatch):
+    """Examples may change the graph, and write files."""
+    (folder / "cache").mkdir()
+    (folder / "cache" / "encoders").symlink_to(graph.home.cache / "encoders")
+    shutil.copy(graph.home.graph, folder)
+    monkeypatch.setenv("WSD_HOME", str(folder))
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr("sensegraph.tagger._default_tagger", sensegraph.Tagger)
+
+
+def check_examples(name, text):
+    names = {each: getattr(sensegraph, each) for each in sensegraph.__all__}
+    examples = doctest.DocTestParser().get_doctest(text, names, name, name, 0)
     assert doctest.DocTestRunner().run(examples) == (0, len(examples.examples))
 
 
+@pytest.mark.parametrize("page", having("```pycon"))
+def test_python_examples_print_what_they_show(full, page, tmp_path, monkeypatch):
+    move_to_a_copy(full, tmp_path, monkeypatch)
+    check_examples(page, PAGES[page])
+
+
+def test_the_taggers_examples_also_hold_on_a_small_graph(shared, tmp_path, monkeypatch):
+    move_to_a_copy(shared, tmp_path, monkeypatch)
+    sections = re.split(r"(?m)^## ", PAGES["reference.md"])
+    wanted = [each for each in sections if each.startswith(("Tagger", "Tokens", "read", "tag"))]
+    assert len(wanted) == 4
+    check_examples("reference.md", "".join(wanted))
+
+
+def test_the_reference_is_current():
+    written = runpy.run_path(str(ROOT / "scripts" / "reference.py"))["page"]()
+    assert PAGES["reference.md"] == written, "Run python scripts/reference.py"
+
+
 @pytest.mark.parametrize("page", having("```console"))
-def test_shell_examples_print_what_they_show(full, page, tmp_path):
-    """On a copy of the graph. Probabilities may differ a little from one processor to another."""
-    (tmp_path / "cache").mkdir()
-    (tmp_path / "cache" / "encoders").symlink_to(full.home.cache / "encoders")
-    shutil.copy(full.home.graph, tmp_path)
+def test_shell_examples_print_what_they_show(full, page, tmp_path, monkeypatch):
+    """Probabilities may differ a little from one processor to another."""
+    move_to_a_copy(full, tmp_path, monkeypatch)
     (tmp_path / "notes.txt").write_text("A goose.")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    settings = {"cwd": tmp_path, "env": os.environ | {"WSD_HOME": str(tmp_path), "PATH": path}}
+    settings = {"env": os.environ | {"PATH": path}}
     sentence = re.search(r"TEXT \?= (.*)", (ROOT / "Makefile").read_text())[1]
     sessions = "".join(re.findall(r"```console\n(.*?)```", PAGES[page], re.S))
     for command, shown in re.findall(r"^\$ (.*)\n((?:[^$\n].*\n)*)", sessions, re.M):

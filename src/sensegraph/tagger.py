@@ -83,8 +83,8 @@ class Tagger:
 
         `input` may be `html`, `markdown`, `conllu` or `tokens`. Offsets count in the source.
 
-        >>> (tag,) = Tagger().tag("<p>A <b>fire</b> engine", input="html")
-        >>> tag.lemma, tag.start, tag.text
+        >>> (found,) = Tagger().tag("<p>A <b>fire</b> engine", input="html")
+        >>> found.lemma, found.start, found.text
         ('fire_engine', 8, 'fire</b> engine')
         """
         if not isinstance(text, str):

@@ -32,16 +32,16 @@ ADDED = re.compile(r"\|?SenseKey=[^\r\n]*")
 
 
 def without_senses(text):
-    return re.sub(r"\t(?=\r?\n|\Z)", "\t_", ADDED.sub("", text))
+    return re.sub(r"\t(?=[\r\n]|\Z)", "\t_", ADDED.sub("", text))
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_every_line_comes_back_with_senses_in_misc(built, wsd, tmp_path, line_end):
     given = TREEBANK.replace("\n", line_end)
     (tmp_path / "a.conllu").write_bytes(given.encode())
     printed = wsd("tag", "--file", tmp_path / "a.conllu", "--format", "conllu")
     assert without_senses(printed) == given
-    assert re.findall(r"(?m)^(\S+)\t.*SenseKey=([^:]*)", printed) == [
+    assert re.findall(r"(?m)^(\S+)\t.*SenseKey=([^:]*)", printed.replace("\r", "\n")) == [
         ("3", "fly%1"), ("1", "fire_engine%1"), ("3", "see%2"),
     ]  # fmt: skip
     assert "SpaceAfter=No|SenseKey" in printed

@@ -132,7 +132,10 @@ _PROFILE_OPTIONS = {
 
 
 class SpaceKeywords(TypedDict, total=False):
-    """The fields of `MethodOptions` that say what knowledge is used."""
+    """Keywords for `Tagger` and `similar` that say what knowledge is used.
+
+    Each is the option of `wsd tag` with that name.
+    """
 
     model: str | Path
     graph: str
@@ -145,7 +148,7 @@ class SpaceKeywords(TypedDict, total=False):
 
 
 class MethodKeywords(SpaceKeywords, total=False):
-    """The fields of `MethodOptions`, but for `method`."""
+    """Keywords for `Tagger`. Each is the option of `wsd tag` with that name."""
 
     backoff: bool
     engine: str
@@ -156,7 +159,7 @@ class MethodKeywords(SpaceKeywords, total=False):
 
 
 class LinkKeywords(TypedDict, total=False):
-    """The fields of `LinkOptions`."""
+    """Keywords for linking. Each is the option of `wsd link` with that name."""
 
     method: str
     min_confidence: float | None

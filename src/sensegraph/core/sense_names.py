@@ -20,13 +20,7 @@ EXAMPLES = "a key like bank%1:17:01::, a name like bank.n.01 or an id like 09213
 
 
 def sense_key(text: str) -> str:
-    """A sense key as WordNet's index.sense spells it.
-
-    >>> sense_key("Previous%3:00:00:preceding(a):00")
-    'previous%5:00:00:preceding:00'
-    >>> sense_key("oewn-dog__1.05.00..")
-    'dog%1:05:00::'
-    """
+    """As index.sense spells it: `Huge%3:00:01:large(a):00` is `huge%5:00:01:large:00`."""
     key = text.lower().replace(" ", "_").removeprefix("wn:")
     if "__" in key and (found := _OEWN_SENSE.fullmatch(key)):
         key = "{}%{}:{}:{}:{}:{}".format(*found.groups())

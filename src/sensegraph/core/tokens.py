@@ -32,7 +32,6 @@ class Tokens(Prose):
     many tokens each sentence has, and `names` where named entities start and end. A name, like a
     proper noun, gets only a sense that WordNet capitalises.
 
-    >>> from sensegraph import Tagger
     >>> tokens = Tokens(["I", "ca", "n't", "fly"], pos=["PRP", "MD", "RB", "VB"])
     >>> [(tag.start, tag.end, tag.pos) for tag in Tagger().tag(tokens)]
     [(3, 4, 'v')]

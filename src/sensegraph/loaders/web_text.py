@@ -153,7 +153,8 @@ def read_markdown(source: str, name: str) -> MarkedUp:
         | Options.ENABLE_YAML_STYLE_METADATA_BLOCKS | Options.ENABLE_HEADING_ATTRIBUTES
         | Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
     )  # fmt: skip
-    data = source.encode(errors="replace")
+    # The parser does not see a code fence after a lone CR.
+    data = re.sub(r"\r(?!\n)", "\n", source).encode(errors="replace")
     collector, place = _Collector(source, name), _character_offsets(data)
     for event, span in events_with_range(data.decode(), options=options):
         start, end = place(span["start"]), place(span["end"])

@@ -41,7 +41,7 @@ def conllu(chunks: Iterable[tuple[DocumentChunk, list[Tag]]]) -> Iterator[str]:
             text = "".join(_serialised(chunk, tags, id_))
         yield text
         # A file may end without the blank line that must part it from the next.
-        ended = text[len(text.rstrip()) :].count("\n") if text else 2
+        ended = len(re.findall(r"\r\n?|\n", text[len(text.rstrip()) :])) if text else 2
         id_, unfinished = None if chunk.last else id_, "\n" * (2 - ended)
 
 
