@@ -85,7 +85,7 @@ def test_any_name_is_kept_as_text_and_none_is_taken_twice(graph):
     assert found(graph, "thing.n.01") == [("a", "goose")]
 
 
-def test_the_users_edge_to_a_sentence_outlives_its_document(indexed):
+def test_the_users_edge_to_a_sentence_outlives_its_document(indexed, capsys):
     if not indexed.store.remote:
         indexed.query("CREATE REL TABLE LIKES(FROM Word TO Sentence)", write=True)
     indexed.query(
@@ -97,6 +97,75 @@ def test_the_users_edge_to_a_sentence_outlives_its_document(indexed):
     assert indexed.query("MATCH ()-[:LIKES]->(s) RETURN s.text AS text") == [
         {"text": "The bank lends money."}
     ]
+    indexed.query(capsys.readouterr().err.split('"')[-2], write=True)
+    assert counts(indexed) == [2, 1, 2]
+
+
+def note(graph, table, pattern):
+    if not graph.store.remote:
+        graph.query(f"ALTER TABLE {table} ADD IF NOT EXISTS note STRING", write=True)
+    graph.query(f"MATCH {pattern} SET x.note = 'mine'", write=True)
+
+
+@pytest.mark.parametrize("mentions_per_write", [1, 100_000])
+def test_what_the_user_put_on_a_document_follows_it(indexed, monkeypatch, mentions_per_write):
+    monkeypatch.setattr("sensegraph.cypher.index._MENTIONS_PER_WRITE", mentions_per_write)
+    monkeypatch.setattr("sensegraph.cypher.embedded_session.LONGEST_LIST", mentions_per_write - 1)
+    money = "(:Sentence)-[x:MENTIONS]->(:Synset {name: 'money.n.01'})"
+    note(indexed, "Document", "(x:Document {name: 'town'})")
+    note(indexed, "Sentence", "(x:Sentence {text: 'The bank lends money.'})")
+    note(indexed, "MENTIONS", money)
+    indexed.query(f"MATCH {money} SET x.probability = 0.125", write=True)
+    indexed.query(
+        "MATCH (d:Document {name: 'town'}) CREATE (:Sentence {id: 'mine'})-[:IN_DOCUMENT]->(d)",
+        write=True,
+    )
+    text = "A goose flew. " * 3000 + "The bank lends money."
+    Tagger(indexed).index([("town", text)])
+    assert indexed.query(
+        "MATCH (:Sentence {id: 'mine'})-[:IN_DOCUMENT]->(d:Document)<-[:IN_DOCUMENT]-(s:Sentence), "
+        "(s)-[m:MENTIONS]->(:Synset {name: 'money.n.01'}) "
+        "RETURN d.current AND d.note = s.note AND s.note = m.note AS kept, m.probability AS p"
+    ) == [{"kept": True, "p": 0.125}]
+    (hit,) = indexed.search("money.n.01")
+    assert (hit.start, hit.text) == (text.index("money"), "money")
+    assert (len(found(indexed, "goose.n.01")), found(indexed, "truck.n.01")) == (3000, [])
+
+
+@pytest.mark.parametrize(
+    ("table", "pattern", "named"),
+    [
+        ("Sentence", "(x:Sentence {offset: 0})", "'The bank lends money.': note"),
+        ("MENTIONS", "()-[x:MENTIONS]->(:Synset {name: 'money.n.01'})", "money.n.01: note"),
+    ],
+)
+def test_a_note_that_would_be_lost_is_named(indexed, table, pattern, named):
+    note(indexed, table, pattern)
+    before = indexed.search("thing.n.01")
+    with pytest.raises(SensegraphError, match=named):
+        Tagger(indexed).index([("town", "A goose.")])
+    with pytest.raises(SensegraphError, match=named) as refusal:
+        indexed.remove_documents("town")
+    assert indexed.search("thing.n.01") == before
+    finding = str(refusal.value).splitlines()[-1]
+    indexed.query(finding.replace("RETURN x", "SET x.note = NULL"), write=True)
+    indexed.remove_documents("town")
+    assert counts(indexed) == [2, 1, 2]
+
+
+def test_documents_of_another_model_or_other_options_are_tagged_again(indexed, monkeypatch):
+    assert indexed.info()["out_of_date"] == []
+    for indexing in (3, 0):
+        assert Tagger(indexed, method="first-sense").index(DOCUMENTS.items()).indexed == indexing
+    assert indexed.info()["out_of_date"] == []
+    Tagger(indexed, method="ppr").index(DOCUMENTS.items())
+    monkeypatch.setattr("sensegraph.encoder.spec.ModelSpec.digest", "another")
+    stale = indexed.info()["out_of_date"]
+    assert [(each["step"], each.get("documents")) for each in stale] == [
+        ("glosses", None), ("index", 3)
+    ]  # fmt: skip
+    assert Tagger(indexed, method="ppr").index(DOCUMENTS.items()).indexed == 3
+    assert indexed.info()["out_of_date"] == []
 
 
 @pytest.mark.parametrize("table", ["Sentence", "MENTIONS"])

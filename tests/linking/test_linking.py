@@ -97,12 +97,13 @@ def test_the_users_corpus_gives_the_counts(shared, tmp_path):
 
 def test_changes_of_the_users_leave_what_a_whole_relinking_would(graph, monkeypatch):
     rng, words = random.Random(0), ["plane", "fly", "wood", "bank", "river", '{"a": 1}']
-    edges = "MATCH (a)-[e:COMMONSENSE|MEANS]->(b) RETURN a, e, b"
+    edges = "MATCH (a)-[e:COMMONSENSE|NEGATED|MEANS]->(b) RETURN a, e, b"
     for longest_list in (300, 1):
         monkeypatch.setattr("sensegraph.cypher.embedded_session.LONGEST_LIST", longest_list)
         monkeypatch.setattr("sensegraph.cypher.embedded_session._FEW_EDGES", longest_list - 1)
         rows = pd.DataFrame(
-            [("NotUsedFor", "plane", "fly")]
+            [("NotUsedFor", "plane", "fly"), ("UsedFor", "airplane", "fly")]
+            + [("AtLocation", "planes", "airport"), ("NotCapableOf", "trucks", "fly")]
             + [("UsedFor", *rng.sample(words, 2)) for _ in range(6)],
             columns=["relation", "start", "end"],
         )
