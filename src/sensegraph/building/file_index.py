@@ -15,7 +15,6 @@ from sensegraph.cypher.manifest import NotReadyError
 from sensegraph.cypher.store import Store
 from sensegraph.loaders import indexed_files
 from sensegraph.loaders.documents import Layout, name_of
-from sensegraph.loaders.files import files_below
 from sensegraph.loaders.indexed_files import absolute, places_of, read_named
 
 _Digests = dict[str, str]  # by name
@@ -33,8 +32,14 @@ class FileUpdate:
         held, roots = _held(store), [Path(absolute(path)) for path in paths]
         indexed = {place for each in held for place in (each.name, each.file)}
         roots = [_as_indexed(root, indexed) for root in roots]
-        files = {name_of(file): file for root in roots for file in files_below(root)}
-        self._held = _by_file(held, {name_of(root) for root in roots}, files)
+        places = {name_of(root) for root in roots}
+        # A file that needs options of its own might be skipped as no text, unless it is named.
+        special = {each.file for each in held if each.file and each.layout != "{}" and each.current}
+        roots += [
+            Path(name) for name in sorted(special) if places & {*places_of(name)} and _is_file(name)
+        ]
+        files = {name_of(file): file for file in layout.files(roots)}
+        self._held = _by_file(held, places, files)
         self.gone = [name for name in self._held if name not in files and not _is_file(name)]
         self._lost: dict[tuple[str, str | None], dict[str, list[str]]] = {}
         for name in self.gone:

@@ -45,7 +45,7 @@ def of_index(disambiguator: "Disambiguator", min_probability: float) -> Provenan
     chosen = {
         field.name: value
         for field in fields(options)
-        if (value := getattr(options, field.name)) != field.default
+        if (value := getattr(options, field.name)) != field.default and field.name != "model"
     }
     if min_probability:
         chosen["min_probability"] = min_probability

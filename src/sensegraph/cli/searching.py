@@ -11,14 +11,16 @@ from typer import Argument, Option
 from sensegraph._util import progress
 from sensegraph._util.errors import SensegraphError
 from sensegraph.cli import common
+from sensegraph.core.options import MethodOptions
 from sensegraph.writers import output
 
 if TYPE_CHECKING:
     from sensegraph.building.file_index import FileUpdate
     from sensegraph.loaders.documents import Layout
 
+_DEFAULT_MODEL = str(MethodOptions.model)
 
-@common.taking(common.worker_options)
+
 def index(
     files: Annotated[list[str], Argument(help="Files, or folders of them.")],
     remove: Annotated[bool, Option("--remove", help="Take these out of the index.")] = False,
@@ -26,9 +28,12 @@ def index(
     column: common.Column = None,
     id_column: common.IdColumn = None,
     input: common.Input = None,
+    encoding: common.Encoding = None,
+    model: common.Model = _DEFAULT_MODEL,
+    jobs: common.Jobs = None,
+    scheduler: common.Scheduler = None,
     json: common.Json = False,
     neo4j: common.Neo4j = None,
-    **options: Any,
 ) -> None:
     """Tag documents and keep them in the graph, under their absolute paths.
 
@@ -38,8 +43,9 @@ def index(
     from sensegraph.building.file_index import FileUpdate, names_within
     from sensegraph.loaders.documents import Layout
 
-    layout = Layout(input, column, id_column)
-    if remove and (force or layout != Layout() or any(v is not None for v in options.values())):
+    layout = Layout(input, column, id_column, encoding)
+    tagging = force or model != _DEFAULT_MODEL or jobs is not None or scheduler is not None
+    if remove and (tagging or layout != Layout()):
         raise SensegraphError("--remove takes no option about reading or tagging.")
     if "" in files:
         raise SensegraphError("A file's name is empty.")
@@ -51,7 +57,7 @@ def index(
             update = FileUpdate(graph.store, files, layout)
             sources: Iterator[Any] = update.sources()
             sources = chain(list(islice(sources, 1)), sources)  # bad input waits for no build
-            tagger = Tagger(graph, alternatives=0, **options)
+            tagger = Tagger(graph, alternatives=0, model=model, jobs=jobs, scheduler=scheduler)
             update.rearrange()
             counts = vars(tagger.index(sources, force=force))
             others = {"moved": len(update.moved), "removed": len(update.removed)}

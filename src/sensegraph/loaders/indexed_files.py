@@ -34,10 +34,10 @@ def places_of(name: str) -> list[str]:
 
 def read_named(file: Path, layout: Layout) -> Iterator[tuple[str, str]]:
     path = name_of(file)
-    for id_, text in layout.read(file.open("rb"), path):
-        name = path if id_ == path else f"{path}/{str(id_).removeprefix(path + ':')}"
-        if not str(id_).strip():
-            raise SensegraphError(f"{path}: a record's {layout.id_column} is blank.")
+    for id_, line, text in layout.records(file.open("rb"), path):
+        if layout.id_column and (id_ is None or not str(id_).strip()):
+            raise SensegraphError(f"{path}, line {line}: the record's {layout.id_column} is blank.")
+        name = path if line is None else f"{path}/{id_ if layout.id_column else line}"
         yield name, whole(text, name)
 
 
