@@ -31,7 +31,7 @@ def test_edits_are_told_from_changes_of_the_source(edited, changed):
     held = stamps.stamped(table, pd.DataFrame([ROW])).assign(**{n: OTHER[n] for n in edited})
     wanted = pd.DataFrame([ROW | {name: OTHER[name] for name in changed}])
     edits, unknown = stamps.find_edits(table, held, wanted)
-    assert unknown[0] == bool(edited & changed)
+    assert unknown[0] == bool(edited & changed - {"exact"})
     assert unknown[0] or {name for name in edits if edits[name][0]} == edited
 
 

@@ -56,7 +56,7 @@ def test_one_edge_states_each_triple_and_no_more_than_is_true():
         "COMMONSENSE": [
             ["IsA", "IsA", 0.9, 2, "1", ["1", "0"]],
             ["RelatedTo", "HasA", 0.75, 2, "2", ["2", "3"]],
-            ["UsedFor", "UsedFor", 0.75, 2, "6", ["6", "5"]],
+            ["UsedFor", "UsedFor", 0.9, 2, "6", ["6", "5"]],
         ],
         "NEGATED": [["Desires", "Desires", 0.6, 1, "7", ["7"]]],
     }

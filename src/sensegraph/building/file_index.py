@@ -99,7 +99,7 @@ class FileUpdate:
         names = _new_names(held, last.file or path, path, digests, by_text=not by_id)
         for each in held:
             if each.id not in names:
-                self.removed.append(each)
+                self.removed += [each] * each.current
             elif (names[each.id], path) != (each.name, each.file or path):
                 self.moved.append(each._replace(name=names[each.id], file=path, layout=stored))
         return layout

@@ -165,7 +165,7 @@ def index(
     tag: Callable[[Iterable[tuple[str, str]]], Iterator[tuple[DocumentChunk, list[Tag]]]],
     sources: Iterable[tuple[str, str] | Source],
     force: bool,
-    made_by: Provenance | None = None,
+    made_by: Provenance,
 ) -> IndexReport:
     """Tag and store the texts that are new or changed, or that were not `made_by` this tagger."""
     report, provenance = IndexReport(), msgspec.json.encode(made_by, order="sorted").decode()

@@ -4,6 +4,7 @@ import pandas as pd
 
 from sensegraph._util.errors import SensegraphError
 from sensegraph.core.schema import STAMP, TABLES, Table
+from sensegraph.cypher import stamps
 from sensegraph.cypher.session import Session
 
 _NAMED = 10
@@ -16,11 +17,10 @@ def refuse(session: Session, table: Table, rows: pd.DataFrame) -> None:
     if not len(rows):
         return
     shown = rows[:_NAMED]
+    owned = zip(session.additions(table, shown), stamps.is_edited(table, shown), strict=True)
     lines = [
-        f"  {name}: {', '.join(sorted(added)) or 'a property that you edited'}"
-        for name, added in zip(
-            _names(session, table, shown), session.additions(table, shown), strict=True
-        )
+        f"  {name}: {', '.join(sorted(added) + ['a property that you edited'] * bool(edited))}"
+        for name, (added, edited) in zip(_names(session, table, shown), owned, strict=True)
     ]
     more = [f"  and {len(rows) - _NAMED:,} more"] * (len(rows) > _NAMED)
     kind = "edges" if table.ends else "nodes"

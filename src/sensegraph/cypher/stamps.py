@@ -17,7 +17,7 @@ def stamped(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
 
 def is_edited(table: Table, held: pd.DataFrame) -> np.ndarray:
     stamps = held[STAMP].to_numpy()
-    return (stamps != UNHASHED) & (stamps != _stamps(table, _hashes(table, held)))
+    return ~np.isin(stamps, (0, UNHASHED)) & (stamps != _stamps(table, _hashes(table, held)))
 
 
 def find_edits(
@@ -26,9 +26,11 @@ def find_edits(
     """By property, the held rows in which the user edited it; and the rows where that is unknown.
 
     The edited properties are those whose wanted values bring the held row's stamp back. There are
-    none such if the wanted row changes an edited property too.
+    none such if the wanted row changes an edited property too, unless it is a boolean.
     """
     old, new, stamps = _hashes(table, held), _hashes(table, wanted), held[STAMP].to_numpy()
+    for name in (name for name, kind in table.properties.items() if kind == "BOOLEAN"):
+        new[name] = pd.util.hash_array(held[name].ne(True).to_numpy(float))
     unsolved = is_edited(table, held)
     differing = [name for name in table.properties if (old[name] != new[name])[unsolved].any()]
     edits = {name: np.zeros(len(held), bool) for name in differing}

@@ -165,8 +165,8 @@ def _write(session: Session, changes: list[Change]) -> Iterator[int]:
     edges = [change for change in changes if change.table.ends]
     steps: list[tuple[Callable[[Table, pd.DataFrame], None], Table, pd.DataFrame]] = [
         *((session.insert, change.table, change.new) for change in nodes),
-        *((session.update, change.table, change.altered) for change in changes),
         *((session.delete, change.table, change.stale) for change in edges),
+        *((session.update, change.table, change.altered) for change in changes),
         *((session.insert, change.table, change.new) for change in edges),
         *((session.delete, change.table, change.stale) for change in nodes),
     ]

@@ -32,6 +32,8 @@ def check_forgetting(session: Session, rows: pd.DataFrame) -> None:
 
 
 def check_rejection(session: Session, row: pd.DataFrame) -> None:
+    if row["negated"].item():
+        raise SensegraphError("To overrule a denial, pin or add the assertion that it denies.")
     held = assertions_from(session, row["start"])
     if not among(row, held).all():
         near = pd.concat([held, session.read_among(_ASSERTS, "end", row["end"])]).dropna(

@@ -11,7 +11,7 @@ from sensegraph.core.schema import LINKS, TABLES
 from sensegraph.linking.judge import Standing
 
 _TRIPLE = TABLES["COMMONSENSE"].identity
-_STRENGTH = ["by_user", "confidence", "exact", "weight"]
+_STRENGTH = ["by_user", "exact", "confidence", "weight"]
 
 
 def typed(linked: pd.DataFrame) -> pd.DataFrame:
@@ -50,8 +50,9 @@ def sense_edges(linked: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def _merged(rows: pd.DataFrame) -> pd.DataFrame:
-    """The first row of each triple, with the ids of all its rows."""
+    """The first row of each triple, with the ids of all its rows and their best confidence."""
     triple = rows.groupby(_TRIPLE, sort=False).ngroup().to_numpy()
+    rows = rows.assign(confidence=rows["confidence"].groupby(triple).transform("max"))
     ids = rows["assertion"].to_numpy(object)[np.argsort(triple, kind="stable")].tolist()
     support = np.bincount(triple)
     bounds = np.append(0, support.cumsum()).tolist()

@@ -39,6 +39,7 @@ def revise(
     held = assertions_from(session, rows["start"])
     held = held[among(held, rows)]
     own = held[held["source"].fillna(USER) == USER]
+    own = own.sort_values("annotated", ascending=False, ignore_index=True)  # the first is kept
     before = tidy_assertions(held)
     added = _completed(rows, own) if keep else rows[:0]
     after = pd.concat([before[before["source"] != USER][added.columns], added], ignore_index=True)
@@ -71,7 +72,6 @@ def _replacing_assertions(
     session: Session, own: pd.DataFrame, added: pd.DataFrame
 ) -> list[sync.Change]:
     """One that was there is changed in place, so the user's properties stay on it."""
-    own = own.sort_values("annotated", ascending=False, ignore_index=True)
     added, place = added.assign(**{STAMP: None}), places(triples(added), triples(own))
     kept = own.iloc[place[place >= 0]]
     altered = added[place >= 0].assign(element=kept["element"].array, was=kept[STAMP].array)

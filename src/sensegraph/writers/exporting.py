@@ -23,7 +23,7 @@ _LICENCES = {
 }
 _COLUMNS = """
     relation start end start_key end_key start_synset end_synset start_id end_id
-    confidence exact weight method source licence assertion stated support origin
+    confidence exact weight method source licence assertion stated support assertions origin
 """.split()
 _NEO4J_TYPES = {
     "STRING": "string",
@@ -65,6 +65,7 @@ def _links(session: Session) -> pd.DataFrame:
         start_synset=links["start_id"].map(names),
         end_synset=links["end_id"].map(names),
         stated=links["stated"].fillna(links["relation"]),
+        assertions=links["assertions"].map(" ".join, "ignore").fillna(links["assertion"]),
         origin=links["origin"].fillna(links["source"]),
         licence=links["source"].str.replace("/.*", "", regex=True).map(_LICENCES),
     )
