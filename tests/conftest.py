@@ -1,4 +1,5 @@
 import hashlib
+import importlib.metadata
 import os
 import shutil
 import signal
@@ -260,6 +261,12 @@ def wsd(run_wsd):
         return errors if fails else done.stdout.decode()
 
     return run
+
+
+@pytest.fixture
+def newest_ladybug():
+    if importlib.metadata.version("ladybug").startswith("0.17."):
+        pytest.skip("needs the newest ladybug")
 
 
 @pytest.fixture

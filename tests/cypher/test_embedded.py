@@ -44,6 +44,7 @@ def test_a_write_keeps_the_files_permissions_and_a_link_to_it(home, sources, tmp
     assert Graph().documents() == ["diary"]
 
 
+@pytest.mark.usefixtures("newest_ladybug")
 def test_what_a_killed_checkpoint_left_is_recovered(home, sources):
     graph = Graph()
     graph.load(**sources)
@@ -61,6 +62,7 @@ def test_a_damaged_file_is_named_and_kept(home, sources):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.usefixtures("newest_ladybug")
 def test_removed_and_replaced_text_leaves_the_file(home, sources, seed, monkeypatch):
     monkeypatch.setattr("sensegraph.cypher.erasing._ROWS_PER_STEP", 200)
     graph, rng = Graph(), random.Random(seed)
@@ -82,6 +84,7 @@ def test_removed_and_replaced_text_leaves_the_file(home, sources, seed, monkeypa
     assert gone
 
 
+@pytest.mark.usefixtures("newest_ladybug")
 def test_erasing_takes_names_and_words_of_markup_and_spares_the_rest(home, sources, wsd, tmp_path):
     Graph().load(**sources)
     (tmp_path / "secret-name.html").write_text("<p>A <b>GooSE</b> hid.</p>")
@@ -138,11 +141,12 @@ def test_a_file_of_a_later_ladybug_is_not_called_damaged(home, sources):
     with (home / "graph.lbdb").open("rb+") as file:
         file.seek(len(b"LBUG"))
         file.write(bytes([200]))
-    with pytest.raises(SensegraphError, match=r"is whole.*--upgrade ladybug"):
+    with pytest.raises(SensegraphError, match=r"is whole.*pip install ladybug"):
         Graph().info()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="hides a Linux library")
+@pytest.mark.usefixtures("newest_ladybug")
 def test_a_missing_openssl_is_named(sources, wsd, tmp_path):
     Graph().load(**sources)
     (tmp_path / "libssl.so.3").touch()

@@ -16,6 +16,7 @@ import pytest
 from sensegraph import Graph, Tagger
 from sensegraph.core.schema import FORMAT_VERSION
 
+pytestmark = pytest.mark.usefixtures("newest_ladybug")
 DATA = Path(__file__).parents[1] / "data" / "format-1"
 NODES, EDGES = json.loads(lzma.decompress((DATA / "neo4j.json.xz").read_bytes()))
 THE_USERS = {

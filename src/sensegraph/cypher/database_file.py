@@ -81,8 +81,8 @@ def _explained(path: Path, error: str) -> SensegraphError:
     if found := re.search(r"file version: (\d+), Current build storage version: (\d+)", error):
         return SensegraphError(
             f"{path} is whole, but another release of ladybug wrote it (storage version "
-            f"{found[1]}, not {found[2]}). Install that release or a later one, as with: "
-            "pip install --upgrade ladybug"
+            f"{found[1]}, not {found[2]}). Install that release or a later one. "
+            "sensegraph's own is: pip install ladybug==0.22.0"
         )
     return SensegraphError(
         f"Cannot open the database {path}: {error}\n"

@@ -5,6 +5,7 @@ Ladybug only marks a row as deleted, and leaves freed pages as they were.
 
 from pathlib import Path
 
+from sensegraph._util import progress
 from sensegraph.core.schema import TABLES
 from sensegraph.cypher.database_file import open_file
 from sensegraph.cypher.embedded_session import EmbeddedSession
@@ -27,6 +28,10 @@ def lost_text(session: EmbeddedSession, before: dict[str, int]) -> bool:
 
 def rewrite_texts(session: EmbeddedSession) -> None:
     """Move what is left to new columns, which frees the pages of the old ones."""
+    if session.values("CALL db_version() RETURN version")[0][0].startswith("0.17."):
+        # It crashes on writing to a table that has lost a column.
+        progress.say("Removed text stays readable in the graph's file until ladybug is upgraded.")
+        return
     for table, columns in _TEXTS.items():
         rows = f"MATCH {session.pattern(TABLES[table])}"
         for column in columns:
