@@ -12,7 +12,7 @@ from sensegraph.core import options
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 # Methods that only the package's own commands call.
-INTERNAL = {"Graph.scratch", "Graph.snapshot", "Graph.disambiguator"}
+INTERNAL = {"Graph.scratch", "Graph.snapshot", "Graph.disambiguator", "Tagger.chunks"}
 INTRODUCTION = """# Python reference
 
 Made from the docstrings by `python scripts/reference.py`. [Python](python.md) is the guide. The

@@ -146,6 +146,7 @@ class Tagger:
         return (tags for _, tags in self.chunks(documents) if tags)
 
     def chunks(self, documents: Documents) -> Tagged:
+        """The same runs, each with the words and sentences that it covers."""
         return self._tagged(documents, self._workers)
 
     def conllu(

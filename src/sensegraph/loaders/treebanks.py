@@ -32,7 +32,7 @@ class Treebank(Tokens):
             elif not line.startswith(("#", "\ufeff#")):
                 fields = line.rstrip("\r\n").split("\t")
                 id_ = _checked_id(fields, name, first_line + at)
-                spaced = "SpaceAfter=No" not in fields[9]
+                spaced = "SpaceAfter=No" not in fields[9].split("|")
                 if isinstance(id_, int):
                     rows.append(fields)
                     word_lines.append(at)
