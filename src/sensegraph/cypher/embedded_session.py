@@ -118,7 +118,7 @@ class EmbeddedSession(Session):
     def additions(self, table: Table, rows: pd.DataFrame) -> list[dict[str, Any]]:
         columns = self._added_columns(table)
         values = "".join(f", {test}, x.`{name}`" for name, test in columns.items())
-        clauses, held = self._finding(table, rows.assign(was=rows[STAMP]))
+        clauses, held = self._finding(table, rows)
         found = self._execute(f"{clauses} RETURN row_element{values}", {"rows": held}).get_all()
         added = {
             element: dict(compress(zip(columns, cells[1::2], strict=True), cells[::2]))
@@ -136,7 +136,7 @@ class EmbeddedSession(Session):
             return f"{match} WHERE {value} IN $wanted", {"wanted": texts}
         rows = {"rows": pa.table({"wanted": texts})}
         if value == "item":
-            return f"{match} LOAD FROM $rows WITH a, x, b, item, wanted WHERE item = wanted", rows
+            return f"{match} LOAD FROM $rows WHERE item = wanted", rows
         return f"LOAD FROM $rows {match} WHERE {value} = wanted", rows
 
     def insert(self, table: Table, rows: pd.DataFrame) -> None:
@@ -174,7 +174,7 @@ class EmbeddedSession(Session):
         self.change(f"{clauses} SET {changes}", rows=values)
 
     def delete(self, table: Table, rows: pd.DataFrame) -> None:
-        clauses, held = self._finding(table, rows.assign(was=rows[STAMP]))
+        clauses, held = self._finding(table, rows)
         self.change(f"{clauses} {unattached(table)} DELETE x", rows=held)
         self.deleted_from.add(table.name)
 
@@ -187,10 +187,11 @@ class EmbeddedSession(Session):
         import pyarrow as pa
 
         elements = pa.array(rows["element"].tolist(), pa.int64() if table.ends else pa.string())
+        # Ladybug joins by hash on a plain variable only; on anything else it tries every pair.
         return (
-            f"LOAD FROM $rows MATCH {self.pattern(table)} "
-            f"WHERE {_element(table)} = row_element AND {value_of(table, STAMP)} = row_stamp",
-            pa.table({"row_element": elements, "row_stamp": rows["was"].to_numpy("int64")}),
+            f"MATCH {self.pattern(table)} WITH x, {_element(table)} AS element "
+            "LOAD FROM $rows WHERE element = row_element",
+            pa.table({"row_element": elements}),
         )
 
 

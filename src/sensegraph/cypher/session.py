@@ -52,7 +52,7 @@ class Session(ABC):
 
     @abstractmethod
     def update(self, table: Table, rows: pd.DataFrame) -> None:
-        """Set our properties on the rows at `element`, if they still have the stamp `was`."""
+        """Set our properties on the rows at `element`, whose stamps are `was`."""
 
     @abstractmethod
     def delete(self, table: Table, rows: pd.DataFrame) -> None:
