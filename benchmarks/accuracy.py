@@ -30,7 +30,7 @@ METHODS = [
         )
         for graph in ("wordnet", "both")
     ),
-    {"method": "blend"},
+    {"method": "blend", "semcor": Path(sys.argv[1]) / "semcor.zip"},
     {},
 ]
 
@@ -44,9 +44,7 @@ def hits(answers: dict, gold: dict) -> np.ndarray:
 def methods(graph: Graph, sets: dict) -> None:
     print("F1 on task 7, its nouns, and ALL")
     for options in METHODS:
-        disambiguator = graph.disambiguator(
-            MethodOptions(semcor=Path(sys.argv[1]) / "semcor.zip", **options)
-        )
+        disambiguator = graph.disambiguator(MethodOptions(**options))
         found = {
             name: f1s(*each, Run.of(disambiguator, each[0]).keys) for name, each in sets.items()
         }

@@ -37,7 +37,7 @@ def against_the_encoder(name: str, texts: list[str]) -> float:
     model = tagger.disambiguator.model
     encoder, vocabulary = model.scorer.encoder, model.vocabulary
     batches = (
-        Batch([w for part in load for w in part.windows], vocabulary)
+        Batch([part.windows for part in load], vocabulary)
         for load in work_batches(enumerate(texts), vocabulary)
         if any(part.windows for part in load)
     )

@@ -3,11 +3,11 @@ from pathlib import Path
 
 
 def test_scripts_import_only_what_the_package_has():
-    """They need PyTorch or the corpora, so no other test runs them."""
+    """Most need PyTorch or the corpora, so no other test runs them."""
     root = Path(__file__).parents[1]
     statements = {
         ast.unparse(node)
-        for path in (*root.glob("training/*.py"), *root.glob("benchmarks/*.py"))
+        for path in (*root.glob("training/**/*.py"), *root.glob("benchmarks/*.py"))
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("sensegraph")
     }

@@ -1,6 +1,6 @@
 """Try a method's settings, one change at a time, on held-out SemCor, scored by task 7's clusters.
 
-tune.py DATA extgm|ppr|blend [SETTING ...]
+python -m training.tune DATA extgm|ppr|blend [SETTING ...]
 """
 
 import sys
@@ -10,7 +10,6 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
-from held_out import held_out_corpus, split_semcor, without_held_out
 
 from sensegraph import Graph
 from sensegraph._util import ragged
@@ -22,6 +21,7 @@ from sensegraph.wsd.blending.recipe import Recipe
 from sensegraph.wsd.clusters import read_clusters
 from sensegraph.wsd.walks import pagerank, path_scoring
 from sensegraph.wsd.walks.paths import Paths
+from training.held_out import held_out_corpus, split_semcor, without_held_out
 
 TRIALS = {
     "extgm": {

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from itertools import tee
+from itertools import starmap, tee
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
@@ -22,7 +22,7 @@ from sensegraph.graph import Graph
 from sensegraph.loaders.documents import parse
 from sensegraph.wsd.decision import Ranking
 from sensegraph.wsd.disambiguator import Disambiguator
-from sensegraph.wsd.neural.context import Targets
+from sensegraph.wsd.neural.context import Found, Targets
 from sensegraph.wsd.spans import tag_spans
 from sensegraph.wsd.tag_maker import TagMaker
 
@@ -228,21 +228,27 @@ class Tagger:
                 yield name, text
 
         def restored() -> Tagged:
-            windows, found = [], []
+            windows, found, foreign = [], [], 0
             for chunk, tags in self._chunks(disambiguator, noted(), workers):
                 if (prose := sources.popleft() if chunk.last else sources[0]) is None:
                     yield chunk, tags
                     continue
                 windows += chunk.windows
                 found += tags
+                foreign += chunk.foreign_sentences
                 if chunk.last:
                     ask = partial(tag_spans, disambiguator, self._maker, chunk.payload)
                     found = prose.revise(found, disambiguator.lexicon, ask)
                     whole = ProseChunk(
-                        chunk.payload, windows=windows, last=True, prose=prose, tags=found
+                        chunk.payload,
+                        windows=windows,
+                        last=True,
+                        foreign_sentences=foreign,
+                        prose=prose,
+                        tags=found,
                     )
                     yield whole, list(map(prose.in_source, found))
-                    windows, found = [], []
+                    windows, found, foreign = [], [], 0
 
         return restored()
 
@@ -251,15 +257,15 @@ class Tagger:
     ) -> Tagged:
         model = disambiguator.model
         ours, theirs = tee(work_batches(documents, model.vocabulary))
-        read = zip(workers.map(model.find_targets, theirs), ours, strict=True)
+        read = starmap(_counted, zip(workers.map(model.find_targets, theirs), ours, strict=True))
         ranked: Iterable[tuple[Ranking, _Found]]
         if disambiguator.method is model:
             ranked = (
                 (disambiguator.rank(targets.entry, scores), (work, targets))
-                for (targets, scores), work in read
+                for work, targets, scores in read
             )
         else:
-            whole, again = tee(_whole_documents((work, targets) for (targets, _), work in read))
+            whole, again = tee(_whole_documents((work, targets) for work, targets, _ in read))
             contexts = (
                 Context("".join(c.text() for c in chunks), t.start, t.end, t.entry, t.sentence)
                 for chunks, t in again
@@ -270,6 +276,14 @@ class Tagger:
             owners, tags = self._maker.tags(disambiguator, texts, targets, ranking)
             bounds = np.searchsorted(owners, np.arange(len(chunks) + 1)).tolist()
             yield from ((chunk, tags[bounds[n] : bounds[n + 1]]) for n, chunk in enumerate(chunks))
+
+
+def _counted(
+    found: Found, work: list[DocumentChunk[Name]]
+) -> tuple[list[DocumentChunk[Name]], Targets, np.ndarray]:
+    for chunk, count in zip(work, found.foreign_sentences, strict=True):
+        chunk.foreign_sentences = count
+    return work, found.targets, found.probabilities
 
 
 def _whole_documents(read: Iterable[_Found]) -> Iterator[_Found]:

@@ -3,12 +3,15 @@ import pytest
 
 from sensegraph import SensegraphError
 from sensegraph.encoder.runtime import Encoder
+from sensegraph.encoder.spec import ModelSpec
 from sensegraph.encoder.vectors import embed, unit
+
+BASE = ModelSpec.shipped().description.base
 
 
 @pytest.fixture
 def encoder(shared):
-    return Encoder(shared.home.cache)
+    return Encoder(shared.home.cache, BASE)
 
 
 def test_the_base_encoder_gives_the_published_similarities(encoder):
@@ -29,7 +32,11 @@ def test_a_vector_does_not_depend_on_its_batch(encoder):
 
 
 def test_nothing_is_encoded_twice_unless_its_file_is_damaged(tmp_path, monkeypatch):
-    encoder, texts, encoded = Encoder(tmp_path), [f"text {number}" for number in range(200)], []
+    encoder, texts, encoded = (
+        Encoder(tmp_path, BASE),
+        [f"text {number}" for number in range(200)],
+        [],
+    )
     original = encoder.encode
     monkeypatch.setattr(
         encoder, "encode", lambda *inputs: encoded.append(len(inputs[2])) or original(*inputs)
@@ -47,4 +54,4 @@ def test_a_folder_with_another_model_is_refused(tmp_path, monkeypatch):
     (tmp_path / "model.safetensors").write_bytes(b"something else")
     monkeypatch.setenv("WSD_ENCODER", str(tmp_path))
     with pytest.raises(SensegraphError, match=r"is not the model\.safetensors of"):
-        Encoder(tmp_path)
+        Encoder(tmp_path, BASE)

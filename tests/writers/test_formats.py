@@ -25,7 +25,7 @@ def test_csv_has_the_fields_of_json_and_no_formula(built, wsd, tmp_path):
     assert len(rows) == 4
     for row, tag in zip(rows, tags, strict=True):
         others = " ".join(each["sense_key"] for each in tag["alternatives"])
-        expected = tag | {"document": "'=1+1", "alternatives": others}
+        expected = tag | {"document": "'=1+1", "alternatives": others, "particle": ""}
         assert row == {name: str(value) for name, value in expected.items()}
 
 

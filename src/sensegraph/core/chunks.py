@@ -28,6 +28,7 @@ class DocumentChunk(Generic[_Payload]):
     first_sentence: int = 0
     windows: list[Window] = field(default_factory=list)
     last: bool = False
+    foreign_sentences: int = 0  # how many the tagger passed over as not English
 
     @property
     def start(self) -> int:

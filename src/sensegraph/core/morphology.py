@@ -32,6 +32,14 @@ TWO_FACED_WORDS = frozenset(
     """.split()
 )
 
+# A phrasal verb's object may stand before these: "turn it down".
+PARTICLES = frozenset(
+    """
+    about across along apart around aside away back down forward in off on out over round through
+    together up
+    """.split()
+)
+
 # morphy(7WN)'s rules: an ending, and what the base form has in its place.
 _ENDINGS = {
     NOUN: "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
@@ -44,7 +52,8 @@ _RULES = [
     for ending, replacement in (rule.split(":") for rule in rules.split())
 ]
 _SUFFIXES = tuple({ending for _, ending, _ in _RULES})
-_PLAIN = str.maketrans("’‘ʼ‐", "'''-", "\u00ad\u200b\ufeff")
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"  # the soft hyphen, and those without width
+_PLAIN = str.maketrans("’‘ʼ‐", "'''-", INVISIBLE)
 _PARTS = re.compile(r"'s\b|[^ -]+?(?='s\b|[ -]|$)")
 _CACHED = 1 << 17
 UNINFLECTED = -1

@@ -32,6 +32,8 @@ class Tag(Struct, frozen=True, gc=False, omit_defaults=True):
     alternatives: tuple[Alternative, ...]
     # For coarse tagging: the keys of the senses that `probability` is summed over.
     cluster: tuple[str, ...] | None = None
+    # For a split phrasal verb, whose span is the verb alone: the start and end of its particle.
+    particle: tuple[int, int] | None = None
 
     def to_nltk(self, wordnet: Any = None) -> Any:
         """NLTK's `Synset`, from the given reader of WordNet 3.0 or else from sensegraph's copy."""

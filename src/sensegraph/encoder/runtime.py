@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from sensegraph._util import disk, ragged
 from sensegraph._util.cache import Cache, Provenance
 from sensegraph.encoder.base import base_file
-from sensegraph.encoder.spec import BaseEncoder, ModelSpec
+from sensegraph.encoder.spec import BaseEncoder
 
 _MOST_KEPT = 8
 _PIECES_PER_RUN = 384  # larger runs fall out of the processor's cache
@@ -20,10 +20,8 @@ _PIECES_PER_RUN = 384  # larger runs fall out of the processor's cache
 class Encoder:
     """The base encoder, with the arrays in the file `tuned` in place of its own."""
 
-    def __init__(
-        self, cache: Path, base: BaseEncoder | None = None, tuned: Path | None = None
-    ) -> None:
-        self.base = base = base or ModelSpec.shipped().description.gloss_encoder
+    def __init__(self, cache: Path, base: BaseEncoder, tuned: Path | None = None) -> None:
+        self.base = base
         files, inputs = Cache(cache / "encoders", _MOST_KEPT), {"base": base.digest}
         layers = Provenance("layers", 1, inputs | {"tuned": disk.checksum(tuned) if tuned else ""})
         self.vectors_folder = files.folder / "vectors" / layers.digest

@@ -68,7 +68,12 @@ class Outputs(_Part, frozen=True):
     @property
     def traits(self) -> slice:
         """Weigh the yes-or-no facts about a lemma candidate."""
-        return slice(self.dimensions + 2, None)
+        return slice(self.dimensions + 2, -1)
+
+    @property
+    def foreign(self) -> int:
+        """Its mean over a sentence is the log odds that the sentence is not English."""
+        return -1
 
 
 class Calibration(_Part, frozen=True):

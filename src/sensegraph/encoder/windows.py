@@ -30,15 +30,19 @@ def _sentences(
     text: Iterable[str], vocabulary: Vocabulary, limit: int
 ) -> Iterator[tuple[list[str], int]]:
     words: list[str] = []
-    size, ended = 0, False
+    size, ended, unsure = 0, False, False
+    before = vocabulary.word(".")
     for raw in split(text):
         word = vocabulary.word(raw)
+        ended = ended and not (unsure and word.spaced and not raw.lstrip()[0].isupper())
         if words and ((ended and word.spaced) or word.opens_paragraph or size + word.size > limit):
             yield words, size
             words, size, ended = [], 0, False
         words.append(raw)
         size += word.size
+        stop = word.ends_sentence and not (raw == "." and before.title)
         # A closing quote or bracket after the full stop still belongs to the sentence.
-        ended = word.ends_sentence or (ended and not word.form.matches)
+        ended = stop or (ended and not word.form.matches)
+        unsure, before = raw == "." and before.abbreviation, word
     if words:
         yield words, size

@@ -14,22 +14,26 @@ _Payload = TypeVar("_Payload")
 def work_batches(
     documents: Iterable[tuple[_Payload, Iterable[str]]], vocabulary: Vocabulary
 ) -> Iterator[list[DocumentChunk[_Payload]]]:
-    """Every document gives at least one chunk, and exactly one that is `last`."""
+    """Every document gives at least one chunk, and exactly one that is `last`.
+
+    Words inform each other within a chunk, so where it ends depends on its own document alone.
+    """
     work: list[DocumentChunk[_Payload]] = []
     size = 0
     try:
         for payload, text in documents:
-            work.append(DocumentChunk(payload))
-            sentences = 0
+            chunk, pieces, sentences = DocumentChunk(payload), 0, 0
+            work.append(chunk)
             for window in windows(text, vocabulary):
-                if size >= _PIECES_PER_BATCH:
+                if pieces >= _PIECES_PER_BATCH:
                     yield work
-                    work, size = [DocumentChunk(payload, sentences)], 0
-                work[-1].windows.append(window)
+                    chunk, pieces, size = DocumentChunk(payload, sentences), 0, 0
+                    work = [chunk]
+                chunk.windows.append(window)
                 sentences += len(window.sentences)
-                size += window.size
-            work[-1].last = True
-            if (size := size + 1) >= _PIECES_PER_BATCH:
+                pieces += window.size
+            chunk.last = True
+            if (size := size + pieces + 1) >= _PIECES_PER_BATCH:
                 yield work
                 work, size = [], 0
     except Exception:

@@ -19,7 +19,7 @@ _Chunks = Iterable[tuple[DocumentChunk, list[Tag]]]
 def print_tags(chunks: _Chunks, format: OutputFormat, *, titles: bool, coarse: bool) -> None:
     """`titles` is for documents that have names of their own. Those without tags are counted."""
     encode_lines = msgspec.json.Encoder().encode_lines
-    chunks = _counting_untagged(chunks) if titles else chunks
+    chunks = _counting_foreign(_counting_untagged(chunks) if titles else chunks)
     match format:
         case OutputFormat.TABLE:
             _tables(chunks, titles)
@@ -37,7 +37,7 @@ def print_documents(chunks: _Chunks) -> None:
     """A line of JSON for each document, flushed at once. A long one's tags never pile up."""
     encode, out = msgspec.json.Encoder().encode, sys.stdout.buffer
     opens, comma = True, b""
-    for chunk, tags in chunks:
+    for chunk, tags in _counting_foreign(chunks):
         if opens:
             out.write(b'{"document":%b,"tags":[' % encode(chunk.payload))
             comma = b""
@@ -52,6 +52,15 @@ def print_documents(chunks: _Chunks) -> None:
 def say_untagged(untagged: int, total: int) -> None:
     if untagged:
         progress.say(f"{untagged:,} of {total:,} records had no tags.")
+
+
+def _counting_foreign(chunks: _Chunks) -> _Chunks:
+    count = 0
+    for chunk, tags in chunks:
+        yield chunk, tags
+        count += chunk.foreign_sentences
+    if count:
+        progress.say(f"Passed over {count:,} sentence{'s' * (count > 1)} in other languages.")
 
 
 def _counting_untagged(chunks: _Chunks) -> _Chunks:

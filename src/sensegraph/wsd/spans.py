@@ -31,7 +31,10 @@ def tag_spans(
     )
     lengths = np.diff(np.flatnonzero(np.diff(number, prepend=-1, append=-1)))
     best, certainty = ragged.argmax(logits, lengths), ragged.softmax(logits, lengths)
-    targets = Targets(*(each[best] for each in (number, start, end, sentence, entry, certainty)))
+    targets = Targets(
+        *(each[best] for each in (number, start, end, sentence, entry, certainty)),
+        *np.full((2, len(best)), -1),
+    )
     if disambiguator.method is model:
         scores = ragged.take(probabilities, disambiguator.lexicon.sizes[entry], best)
         ranking = disambiguator.rank(targets.entry, scores)

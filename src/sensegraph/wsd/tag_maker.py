@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -67,10 +67,14 @@ class TagMaker:
             shares[best].tolist(),
             [others[low:high] for low, high in pairwise([0, *np.cumsum(extra).tolist()])],
         ]
-        if disambiguator.clusters is not None:
-            columns.append(
-                [_cluster(lexicon, disambiguator.clusters, sense) for sense in senses.tolist()]
-            )
+        clusters = disambiguator.clusters
+        columns.append(
+            repeat(None) if clusters is None else [_cluster(lexicon, clusters, s) for s in senses]
+        )
+        particles = (
+            column[kept].tolist() for column in (targets.particle_start, targets.particle_end)
+        )
+        columns.append([span if span[0] >= 0 else None for span in zip(*particles, strict=True)])
         return owners, list(map(Tag, *columns))
 
 

@@ -8,7 +8,7 @@ from sensegraph._util import progress
 from sensegraph._util.home import Home
 from sensegraph.core.options import Source
 from sensegraph.core.schema import TABLES
-from sensegraph.cypher.reading import read_assertions
+from sensegraph.cypher.reading import read_assertions, tidy_links
 from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.cypher.store import Store
 from sensegraph.loaders import downloads
@@ -64,7 +64,7 @@ def _from_conceptnet(
             typed = relations.of_assertions(read_assertions(session))
             sources = {Source.CONCEPTNET: typed, Source.ASSOCIATIONS: associations(typed)}
         if Source.LINKS in recipe.sources:
-            columns = ["relation", "start_key", "end_key", "confidence"]
-            links = session.read(TABLES["COMMONSENSE"], columns).sort_values(columns)
+            links = tidy_links(session.read(TABLES["COMMONSENSE"]))
+            links = links.sort_values(["relation", "start_key", "end_key", "confidence"])
             sources[Source.LINKS] = relations.of_links(links)
     return {name: triples for name, triples in sources.items() if name in recipe.sources}

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from sensegraph._util.columns import places
 from sensegraph.core.graph_arrays import GraphArrays
+from sensegraph.core.relations import OPPOSITES
 from sensegraph.core.schema import POINTERS
 from sensegraph.loaders.semcor import Text
 
@@ -61,7 +62,7 @@ class Relations:
     def of_links(self, links: pd.DataFrame) -> list[Triples]:
         """Between the sense at one end of each link and the word at the other."""
         start, end = (places(links[f"{side}_key"], self._lexicon.keys) for side in ("start", "end"))
-        weights = links["confidence"].astype(float).fillna(1.0).to_numpy()
+        weights = (links["confidence"] * links["support"]).to_numpy()
         known = (start >= 0) & (end >= 0)
         triples = _by_relation(links["relation"][known], start[known], end[known], weights[known])
         return self._half_ambiguated(triples)
@@ -122,7 +123,9 @@ class Relations:
 def associations(triples: list[Triples]) -> list[Triples]:
     """That two concepts are related, without saying how."""
     return [
-        Triples(ASSOCIATED, *(column[each.weight > 0] for column in each[1:])) for each in triples
+        Triples(ASSOCIATED, *(column[each.weight > 0] for column in each[1:]))
+        for each in triples
+        if each.relation not in OPPOSITES
     ]
 
 

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import ChainMap
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
 
@@ -13,7 +14,8 @@ from sensegraph.core.graph_arrays import GraphArrays
 from sensegraph.core.morphology import normal
 from sensegraph.core.options import MethodName
 from sensegraph.core.tags import Tag
-from sensegraph.encoder.windows import windows
+from sensegraph.encoder.batch import Batch
+from sensegraph.encoder.work_batches import work_batches
 from sensegraph.wsd.disambiguator import Disambiguator
 from sensegraph.wsd.explaining import routes
 from sensegraph.wsd.explaining.results import (
@@ -25,8 +27,10 @@ from sensegraph.wsd.explaining.results import (
     Path,
 )
 from sensegraph.wsd.explaining.scores import SenseTerms, WordScores
+from sensegraph.wsd.neural.scorer import WordVectors
 
 _SHOWN = 5
+_CHUNKS_KEPT = 4
 _START = attrgetter("start")
 _Edges = dict[frozenset[int], Edge]
 
@@ -90,15 +94,28 @@ class _Draft:
 class _Explainer:
     def __init__(self, disambiguator: Disambiguator, text: str, tags: list[Tag]) -> None:
         self._disambiguator, self._text, self._tags = disambiguator, text, tags
-        self._windows = list(windows(text, disambiguator.model.vocabulary))
+        work = work_batches([(None, text)], disambiguator.model.vocabulary)
+        self._chunks = [chunk for chunks in work for chunk in chunks]
+        self._encoded = lru_cache(_CHUNKS_KEPT)(self._encode)
         self._routes, self._terms = (
             routes.Routes(disambiguator.model.knowledge),
             SenseTerms(disambiguator),
         )
 
+    def _encode(self, number: int) -> tuple[Batch, WordVectors]:
+        model = self._disambiguator.model
+        batch = Batch([self._chunks[number].windows], model.vocabulary)
+        return batch, model.scorer.words(batch)
+
     def draft(self, tag: Tag) -> _Draft:
-        window = self._windows[bisect_right(self._windows, tag.start, key=_START) - 1]
-        scores, winner = WordScores(self._disambiguator, self._text, window, tag), self._synset(tag)
+        number = bisect_right(self._chunks, tag.start, key=_START) - 1
+        windows, (batch, vectors) = self._chunks[number].windows, self._encoded(number)
+        at = bisect_right(windows, tag.start, key=_START) - 1
+        model, document = self._disambiguator.model, vectors.document[batch.window == at]
+        scores, winner = (
+            WordScores(model, self._text, windows[at], document, tag),
+            self._synset(tag),
+        )
         breakdown, influences = scores.breakdown(self._terms), scores.influences()
         words = self._context(tag, scores.bounds, influences)
         paths = self._routes.paths(winner, words)[:_SHOWN]

@@ -22,7 +22,8 @@ from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.spec import ModelSpec
 from sensegraph.encoder.words import Vocabulary
 from sensegraph.encoder.work_batches import work_batches
-from sensegraph.wsd.neural.scorer import Scorer
+from sensegraph.wsd.neural.lemmas import choose_lemmas
+from sensegraph.wsd.neural.scorer import Scorer, WordVectors
 from sensegraph.wsd.neural.sense_vectors import sense_vectors
 
 
@@ -34,7 +35,16 @@ class Targets(NamedTuple):
     end: np.ndarray
     sentence: np.ndarray
     entry: np.ndarray
-    certainty: np.ndarray  # that the entry is right, if the span has a sense at all
+    certainty: np.ndarray  # that the span has a sense, and that the span and the entry are right
+    # The span of a split phrasal verb's particle, or else -1.
+    particle_start: np.ndarray
+    particle_end: np.ndarray
+
+
+class Found(NamedTuple):
+    targets: Targets
+    probabilities: np.ndarray  # of each target's senses
+    foreign_sentences: list[int]  # by chunk: how many were passed over as not English
 
 
 @dataclass(frozen=True)
@@ -71,28 +81,37 @@ class ContextModel:
             sense_vectors(spec, snapshot, cache, graph),
         )
 
-    def find_targets(self, work: list[DocumentChunk]) -> tuple[Targets, np.ndarray]:
-        """The words and multiwords that have a sense, and their senses' probabilities."""
+    def find_targets(self, work: list[DocumentChunk]) -> Found:
+        """The words and multiwords that have a sense."""
         if not any(chunk.windows for chunk in work):
-            return Targets(*[np.zeros(0, int)] * len(Targets._fields)), np.zeros(0)
-        batch, words, chunk, sentence = self._encode(work)
-        readings = batch.readings
-        logits, probabilities = self.scorer.score(batch, words, readings)
-        lengths = np.unique(readings.first, return_counts=True)[1]
-        best = ragged.argmax(logits, lengths)
-        # Having no sense is the rival reading, and its logit is 0.
-        best = best[(ragged.logsumexp(logits, lengths) > 0) | batch.certain[readings.first[best]]]
-        best = best[_without_overlaps(readings.first[best], readings.last[best])]
-        first, sizes = readings.first[best], self._lexicon.sizes[readings.entry]
-        targets = Targets(
-            chunk[first],
-            batch.start[first],
-            batch.end[readings.last[best]],
-            sentence[first],
-            readings.entry[best],
-            ragged.softmax(logits, lengths)[best],
+            return Found(
+                Targets(*[np.zeros(0, int)] * len(Targets._fields)), np.zeros(0), [0] * len(work)
+            )
+        batch, words, sentence = self._encode(work)
+        candidates, foreign = (
+            batch.candidates,
+            words.outputs[:, self.spec.description.outputs.foreign],
         )
-        return targets, ragged.take(probabilities, sizes, best)
+        logits, probabilities = self.scorer.score(batch, words, candidates)
+        sizes = self._lexicon.sizes[candidates.entry]
+        best, certainty = choose_lemmas(
+            candidates, logits, ragged.maxima(probabilities, sizes), foreign
+        )
+        first, last, entry, _, split = (column[best] for column in candidates)
+        targets = Targets(
+            batch.chunk[first],
+            batch.start[first],
+            batch.end[np.where(split, first, last)],
+            sentence[first],
+            entry,
+            certainty,
+            np.where(split, batch.start[last], -1),
+            np.where(split, batch.end[last], -1),
+        )
+        firsts = ragged.offsets(batch.sentence_lengths)
+        passed_over = np.bincount(batch.chunk[firsts[foreign[firsts] > 0]], minlength=len(work))
+        probabilities = ragged.take(probabilities, sizes, best)
+        return Found(targets, probabilities, passed_over.tolist())
 
     def score_spans(self, documents: Iterable[tuple[Proposals, str]]) -> Iterator[list[np.ndarray]]:
         """For each document: each proposal's logit, its sentence, and its senses' probabilities."""
@@ -112,10 +131,10 @@ class ContextModel:
         nothing = (np.zeros(0), np.zeros(0, int), np.zeros(0))
         if not any(chunk.windows for chunk in work):
             return [(chunk.last, nothing) for chunk in work]
-        batch, words, chunk_of, sentence = self._encode(work)
+        batch, words, sentence = self._encode(work)
         results = []
         for number, chunk in enumerate(work):
-            low, high = np.searchsorted(chunk_of, [number, number + 1])
+            low, high = np.searchsorted(batch.chunk, [number, number + 1])
             if low == high:
                 results.append((chunk.last, nothing))
                 continue
@@ -126,30 +145,16 @@ class ContextModel:
             )
             first = np.searchsorted(ends, asked.start[here], "right").clip(max=high - low - 1)
             last = np.maximum(np.searchsorted(starts, asked.end[here]) - 1, first)
-            readings = LemmaCandidates(
-                low + first, low + last, asked.entry[here], asked.inflected[here]
+            candidates = LemmaCandidates(
+                low + first, low + last, asked.entry[here], asked.inflected[here], 0 * first
             )
-            logits, probabilities = self.scorer.score(batch, words, readings)
-            results.append((chunk.last, (logits, sentence[readings.first], probabilities)))
+            logits, probabilities = self.scorer.score(batch, words, candidates)
+            results.append((chunk.last, (logits, sentence[candidates.first], probabilities)))
         return results
 
-    def _encode(
-        self, work: list[DocumentChunk]
-    ) -> tuple[Batch, np.ndarray, np.ndarray, np.ndarray]:
-        """The batch and, for each word, its vector, its chunk and its sentence in the document."""
-        batch = Batch([window for chunk in work for window in chunk.windows], self.vocabulary)
-        chunk = ragged.owners(np.array([len(each.windows) for each in work]))[batch.window]
-        first_sentences = np.array([each.first_sentence for each in work])
-        sentence = (
-            batch.sentence - batch.sentence[np.searchsorted(chunk, chunk)] + first_sentences[chunk]
-        )
-        return batch, self.scorer.words(batch), chunk, sentence
-
-
-def _without_overlaps(first: np.ndarray, last: np.ndarray) -> np.ndarray:
-    """Which spans to keep, reading from the left."""
-    keep = np.ones(len(first), bool)
-    for at in np.flatnonzero(last > first).tolist():
-        if keep[at]:
-            keep[at + 1 : np.searchsorted(first, last[at], "right")] = False
-    return keep
+    def _encode(self, work: list[DocumentChunk]) -> tuple[Batch, WordVectors, np.ndarray]:
+        """The batch, its words' vectors, and each word's sentence in its document."""
+        batch = Batch([chunk.windows for chunk in work], self.vocabulary)
+        first_sentences = np.array([chunk.first_sentence for chunk in work])[batch.chunk]
+        within = batch.sentence - batch.sentence[np.searchsorted(batch.chunk, batch.chunk)]
+        return batch, self.scorer.words(batch), first_sentences + within

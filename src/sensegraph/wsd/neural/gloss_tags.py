@@ -32,7 +32,7 @@ def _tag(model: ContextModel) -> np.ndarray:
     gloss_starts = np.array([len(t) - len(g) for t, g in zip(texts, lexicon.glosses, strict=True)])
 
     def tag(work: list[DocumentChunk[int]]) -> tuple[int, np.ndarray]:
-        found, probabilities = model.find_targets(work)
+        found, probabilities, _ = model.find_targets(work)
         synsets = np.array([chunk.payload for chunk in work], int)[found.chunk]
         best = ragged.argmax(probabilities, lexicon.sizes[found.entry])
         senses = lexicon.senses(found.entry)[best]

@@ -1,7 +1,7 @@
-"""The context model's scores for the readings of a batch. docs/model.md has the formula."""
+"""The context model's scores for a batch's lemma candidates. docs/model.md has the formula."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,20 @@ from sensegraph.encoder.batch import Batch, LemmaCandidates
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.spec import ModelSpec
 from sensegraph.encoder.vectors import unit
+from sensegraph.encoder.words import LOWER
 from sensegraph.wsd.neural import model
 
+Terms = dict[str, np.ndarray]
+
 _ROWS_PER_STEP = 256  # stays in the processor's cache
+
+
+class WordVectors(NamedTuple):
+    """A row for each word."""
+
+    outputs: np.ndarray  # its topic and its odds of being foreign are its sentence's
+    # From the rest of its chunk: the same word's queries in other sentences, and the topic.
+    document: np.ndarray
 
 
 class Scorer:
@@ -22,57 +33,75 @@ class Scorer:
     ) -> None:
         self._knowledge, self._lexicon = knowledge, knowledge.lexicon
         self.encoder, self._vectors = encoder, vectors
-        self._fit = spec.description.fit
         self._description, self._outputs = spec.description, spec.description.outputs
-        self._all_proper = model.proper_entries(self._lexicon)
+        self._proper = model.proper_shares(self._lexicon)
         self._log_prior = np.log(self._lexicon.prior)
 
-    def words(self, batch: Batch) -> np.ndarray:
-        """A vector for each word, whose topic part is its sentence's."""
+    def words(self, batch: Batch) -> WordVectors:
+        layout, lengths = self._outputs, batch.sentence_lengths
         words = self.encoder.encode(batch.pieces, batch.cases, batch.lengths)[batch.piece]
-        topics = words[:, self._outputs.topic]
-        topics[:] = unit(ragged.means(topics, batch.sentence_lengths))[batch.sentence]
-        return words
+        topics = unit(ragged.means(words[:, layout.topic], lengths))
+        words[:, layout.topic] = topics[batch.sentence]
+        foreign = ragged.sums(words[:, layout.foreign], lengths) / lengths
+        words[:, layout.foreign] = foreign[batch.sentence]
+
+        document = np.zeros((len(words), layout.dimensions), np.float32)
+        _, chunk, sizes = np.unique(batch.chunk, return_inverse=True, return_counts=True)
+        document[:, layout.topic] = unit(ragged.means(words[:, layout.topic], sizes))[chunk]
+        repeated, elsewhere = _elsewhere(batch, words[:, layout.query])
+        document[repeated, layout.query] = elsewhere
+        return WordVectors(words, document)
 
     def score(
-        self, batch: Batch, words: np.ndarray, readings: LemmaCandidates
+        self, batch: Batch, words: WordVectors, candidates: LemmaCandidates
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Each reading's logit, and the probabilities of its senses."""
-        lexicon, spans = self._lexicon, span_vectors(words, readings)
-        senses, sizes = lexicon.senses(readings.entry), lexicon.sizes[readings.entry]
+        """Each candidate's log odds against having no sense, and its senses' probabilities."""
+        lexicon, calibration = self._lexicon, self._description.calibration
+        of_lemmas, of_senses = self.terms(batch, words, candidates)
+        sizes = lexicon.sizes[candidates.entry]
+        synsets = lexicon.synsets[lexicon.senses(candidates.entry)]
+        bonus = self.user_link_bonus(batch, batch.window[candidates.first].repeat(sizes), synsets)
+        scores = weighted(of_senses, calibration.senses) + bonus
+        logits = weighted(of_lemmas, calibration.lemmas) + ragged.maxima(bonus, sizes)
+        return logits, ragged.softmax(scores, sizes)
+
+    def terms(
+        self, batch: Batch, words: WordVectors, candidates: LemmaCandidates
+    ) -> tuple[Terms, Terms]:
+        """What calibration weighs: by candidate, and by each of their senses."""
+        lexicon, layout, spans = self._lexicon, self._outputs, span_vectors(words, candidates)
+        senses, sizes = lexicon.senses(candidates.entry), lexicon.sizes[candidates.entry]
         owners, synsets = ragged.owners(sizes), lexicon.synsets[senses]
-        word, topic = np.empty((2, len(senses)))
+        sides = {
+            "word": (spans.outputs, layout.query),
+            "topic": (spans.outputs, layout.topic),
+            "document_word": (spans.document, layout.query),
+            "document_topic": (spans.document, layout.topic),
+        }
+        of_senses = {name: np.empty(len(senses)) for name in sides}
         for at in range(0, len(senses), _ROWS_PER_STEP):
             rows = slice(at, at + _ROWS_PER_STEP)
-            left, right = (
-                spans[owners[rows], : self._outputs.dimensions],
-                self._vectors[synsets[rows]],
-            )
-            word[rows] = np.einsum(
-                "ij,ij->i",
-                left[:, : self._outputs.query_size],
-                right[:, : self._outputs.query_size],
-            )
-            topic[rows] = np.einsum(
-                "ij,ij->i",
-                left[:, self._outputs.query_size :],
-                right[:, self._outputs.query_size :],
-            )
-        word += spans[owners, self._outputs.proper] * lexicon.proper[senses]
-        prior = self._log_prior[senses]
-        for_word, for_prior, for_topic = self._description.calibration.senses.values()
-        final = for_word * word + for_prior * prior + for_topic * topic
-        final += self.user_link_bonus(batch, batch.window[readings.first[owners]], synsets)
+            vectors = self._vectors[synsets[rows]]
+            for name, (left, part) in sides.items():
+                of_senses[name][rows] = np.einsum(
+                    "ij,ij->i", left[owners[rows], part], vectors[:, part]
+                )
+        of_senses["word"] += spans.outputs[owners, layout.proper] * lexicon.proper[senses]
+        of_senses["prior"] = self._log_prior[senses]
 
-        traits = model.reading_traits(batch, readings, self._all_proper)
-        logits = (
-            (spans[:, self._outputs.traits] * traits).sum(axis=1)
-            + spans[:, self._outputs.count] * np.log1p(lexicon.entry_counts[readings.entry])
-            + self._fit * ragged.logsumexp(word + prior, sizes)
-            + self._description.calibration.lemmas["inflected"] * readings.inflected
-            + self._description.calibration.lemmas["multiword"] * (readings.last > readings.first)
-        )
-        return logits, ragged.softmax(final, sizes)
+        traits = model.lemma_traits(batch, candidates, self._proper)
+        fit = ragged.logsumexp(of_senses["word"] + of_senses["prior"], sizes)
+        of_lemmas = {
+            "model": (spans.outputs[:, layout.traits] * traits).sum(axis=1)
+            + spans.outputs[:, layout.count] * np.log1p(lexicon.entry_counts[candidates.entry])
+            + self._description.fit * fit,
+            "bias": np.ones(len(sizes)),
+            "capitalised": batch.case[candidates.first] != LOWER,
+            "inflected": candidates.inflected,
+            "multiword": (candidates.last > candidates.first) & (candidates.split == 0),
+            "split": candidates.split,
+        }
+        return of_lemmas, of_senses
 
     @cached_property
     def _user_links(self) -> Any:
@@ -83,18 +112,43 @@ class Scorer:
         """The bonus for each synset, by whether a link of the user's leads into its window."""
         if self._user_links is None:
             return np.zeros(len(synsets))
-        lexicon, readings, size = self._lexicon, batch.readings, len(self._vectors)
-        present = lexicon.synsets[lexicon.senses(readings.entry)]
-        where = np.repeat(batch.window[readings.first], lexicon.sizes[readings.entry])
+        lexicon, candidates, size = self._lexicon, batch.candidates, len(self._vectors)
+        present = lexicon.synsets[lexicon.senses(candidates.entry)]
+        where = np.repeat(batch.window[candidates.first], lexicon.sizes[candidates.entry])
         rows, linked = self._user_links[present].nonzero()
         return self._description.user_link_bonus * np.isin(
             windows * size + synsets, where[rows] * size + linked
         )
 
 
-def span_vectors(words: np.ndarray, readings: LemmaCandidates) -> np.ndarray:
-    """A multiword's vector is the mean of its first and last words'."""
-    spans = words[readings.first]
-    multi = readings.last > readings.first
-    spans[multi] = (spans[multi] + words[readings.last[multi]]) / 2
-    return spans
+def weighted(terms: Terms, weights: dict[str, float]) -> np.ndarray:
+    return np.sum([weights[name] * term for name, term in terms.items()], axis=0)
+
+
+def span_vectors(words: WordVectors, candidates: LemmaCandidates) -> WordVectors:
+    """A multiword's outputs are the mean of its first and last words'."""
+    outputs, multi = words.outputs[candidates.first], candidates.last > candidates.first
+    outputs[multi] = (outputs[multi] + words.outputs[candidates.last[multi]]) / 2
+    return WordVectors(outputs, words.document[candidates.first])
+
+
+def _elsewhere(batch: Batch, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The words that recur in their chunk, and the shrunk mean of their other sentences' queries.
+
+    A word that stands twice in one sentence often has two senses, so those do not count.
+    """
+    words = np.flatnonzero(batch.stem >= 0)
+    stems = batch.chunk[words] << 32 | batch.stem[words]
+    _, stem, counts = np.unique(stems, return_inverse=True, return_counts=True)
+    order = np.argsort(stem, kind="stable")
+    order = order[counts[stem[order]] > 1]
+    words, stem = words[order], stem[order]
+
+    def totals(groups: np.ndarray) -> np.ndarray:
+        """For each word, its group's summed queries, and then their number."""
+        _, starts, group = np.unique(groups, return_index=True, return_inverse=True)
+        return np.add.reduceat(rows, starts)[group]
+
+    rows = np.column_stack([queries[words], np.ones(len(words), np.float32)])
+    others = totals(stem) - totals(stem << 32 | batch.sentence[words])
+    return words, others[:, :-1] / (others[:, -1:] + 1)

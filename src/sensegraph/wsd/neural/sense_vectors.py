@@ -7,6 +7,7 @@ import numpy as np
 
 from sensegraph._util.cache import Provenance
 from sensegraph.core.graph_arrays import GraphArrays
+from sensegraph.core.lexicon import Lexicon
 from sensegraph.core.options import GraphPart
 from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.encoder.glosses import embed_glosses
@@ -31,6 +32,39 @@ def sense_vectors(spec: ModelSpec, snapshot: Snapshot, cache: Path, graph: str) 
 
 
 def build(
+    spec: ModelSpec, knowledge: GraphArrays, cache: Path, groups: Iterable[str]
+) -> np.ndarray:
+    vectors = from_glosses(spec, knowledge, cache, groups)
+    vectors += examples_share(spec) * prototypes(spec, knowledge.lexicon, vectors)
+    return vectors
+
+
+def examples_share(spec: ModelSpec) -> float:
+    """The prototypes' weight, beside the rest of a vector's."""
+    weights = spec.description.calibration.senses
+    return weights["examples"] / weights["word"]
+
+
+def prototypes(spec: ModelSpec, lexicon: Lexicon, vectors: np.ndarray) -> np.ndarray:
+    """The mean query of each synset's example sentences, or what its vector predicts of that."""
+    query, found = spec.description.outputs.query, np.zeros_like(vectors)
+    found[:, query] = vectors[:, query] @ spec.weight("examples.map")
+    found[:, query] += beyond_prediction(spec, lexicon.synset_ids)
+    return found
+
+
+def beyond_prediction(spec: ModelSpec, synset_ids: list[str]) -> np.ndarray:
+    """The part of each prototype that only the synset's own examples give."""
+    ids, rest = spec.weight("examples.ids").astype(np.uint8), spec.weight("examples.rest")
+    _, ours, theirs = np.intersect1d(
+        np.array(synset_ids, "S"), ids.view("S10"), return_indices=True
+    )
+    found = np.zeros((len(synset_ids), rest.shape[1]), np.float32)
+    found[ours] = rest[theirs] * spec.weight("examples.step")
+    return found
+
+
+def from_glosses(
     spec: ModelSpec, knowledge: GraphArrays, cache: Path, groups: Iterable[str]
 ) -> np.ndarray:
     """The glosses go through the frozen encoder, so the linker and this share their vectors."""

@@ -1,9 +1,12 @@
 """The texts that the context model learns from, with whatever labels each has."""
 
+import gzip
+import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +15,10 @@ from sensegraph.core.contexts import join_tokens
 from sensegraph.core.lexicon import Lexicon
 from sensegraph.loaders.semcor import Text, Token
 
+FOLDER = Path(__file__).parents[1] / "data"
+Relabelled = dict[tuple[str, int], list[str]]  # by document and offset
+
+_WRITTEN_PER_HELD_OUT = 40
 _AUXILIARY = re.compile(r"(?i)be|am|is|are|was|were|been|being|ha(ve|s|d|ving)|do(es)?|did|'\w+")
 
 # Prose from nltk_data. None of it overlaps a test set.
@@ -47,25 +54,70 @@ _TEMPLATES = {
 }
 
 
-@dataclass(frozen=True)
-class Label:
-    """Within this span stands a word with one of `senses`; with none, nothing there has a sense."""
+class Label(NamedTuple):
+    """Within this span starts a word with one of `senses`; with none, nothing there has a sense."""
 
     start: int
     end: int
     senses: list[int]
 
 
-@dataclass(frozen=True)
-class Labelled:
+class Labelled(NamedTuple):
     text: str
     labels: list[Label]
+    foreign_until: int = 0  # the text before this is not English
 
 
-def from_semcor(text: Text, lexicon: Lexicon) -> Labelled:
-    labels = []
+def _senses(keys: Iterable[str], lexicon: Lexicon) -> list[int]:
+    return [sense for key in keys if (sense := lexicon.sense(key)) is not None]
+
+
+def _lines(path: Path) -> list[str]:
+    return gzip.decompress(path.read_bytes()).decode().splitlines()
+
+
+def written(lexicon: Lexicon) -> tuple[list[Labelled], list[Labelled]]:
+    """The model-written sentences to train on, and those that are held out."""
+    parts: tuple[list[Labelled], list[Labelled]] = [], []
+    for key, marked in (line.split("\t") for line in _lines(FOLDER / "written.tsv.gz")):
+        if senses := _senses([key], lexicon):
+            label = Label(marked.index("["), marked.index("]") - 1, senses)
+            held_out = zlib.crc32(marked.encode()) % _WRITTEN_PER_HELD_OUT == 0
+            parts[held_out].append(Labelled(re.sub(r"[][]", "", marked), [label]))
+    return parts
+
+
+def modern(lexicon: Lexicon) -> list[list[Labelled]]:
+    """The model-labelled texts to train on, and those that are held out."""
+    names = "modern.jsonl.gz", "modern-held-out.jsonl.gz"
+    return [list(from_json_lines(FOLDER / name, lexicon)) for name in names]
+
+
+def foreign() -> list[str]:
+    return _lines(FOLDER / "foreign.txt.gz")
+
+
+def from_json_lines(path: Path, lexicon: Lexicon) -> Iterator[Labelled]:
+    """Records of a `text` and its `labels`. One without `keys` says that no sense fits."""
+    for record in map(json.loads, _lines(path)):
+        labels = [
+            Label(each["start"], each["end"], senses)
+            for each in record["labels"]
+            if (senses := _senses(each["keys"], lexicon)) or not each["keys"]
+        ]
+        if labels:
+            yield Labelled(record["text"], sorted(labels))
+
+
+def relabelled() -> Relabelled:
+    rows = (line.split("\t") for line in _lines(FOLDER / "semcor-relabelled.tsv.gz"))
+    return {(name, int(start)): keys.split() for name, start, keys in rows}
+
+
+def from_semcor(text: Text, lexicon: Lexicon, changes: Relabelled | None = None) -> Labelled:
+    labels, name = [], Path(text.name).stem
     for token in text.tokens:
-        senses = [sense for key in token.keys if (sense := lexicon.sense(key)) is not None]
+        senses = _senses((changes or {}).get((name, token.start), token.keys), lexicon)
         if senses or _has_no_sense(token, text.text[token.start : token.end], lexicon):
             labels.append(Label(token.start, token.end, senses))
     return Labelled(text.text, labels)

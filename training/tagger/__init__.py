@@ -1,0 +1,1 @@
+"""Training the context model. `python -m training.tagger --help` lists the options."""
