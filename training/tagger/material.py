@@ -24,10 +24,10 @@ from training.tagger.batches import Document, Example, Tensors
 
 # Windows in a step, by source.
 MIX = {
-    "semcor": 11,
+    "semcor": 10,
     "verbs": 2,
     "masc": 3,
-    "written": 50,
+    "written": 60,
     "modern": 14,
     "examples": 14,
     "glosses": 4,
