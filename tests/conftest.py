@@ -208,11 +208,12 @@ from sensegraph.cypher.embedded_session import EmbeddedSession
 from sensegraph.cypher.server_session import ServerSession
 
 for session in (EmbeddedSession, ServerSession):
-    def insert(self, table, rows, original=session.insert):
-        original(self, table, rows)
-        if table.name == sys.argv[1]:
-            os.kill(os.getpid(), signal.SIGKILL)
-    session.insert = insert
+    for name in ("insert", "update"):
+        def write(self, table, rows, original=getattr(session, name)):
+            original(self, table, rows)
+            if table.name == sys.argv[1]:
+                os.kill(os.getpid(), signal.SIGKILL)
+        setattr(session, name, write)
 """
 
 

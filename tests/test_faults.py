@@ -155,6 +155,7 @@ def test_a_killed_export_is_whole_or_not_there(graph, run, kills, tmp_path, form
 def test_a_pin_survives_a_kill_while_it_is_replaced(graph, killed_after):
     fact = {"relation": "HasA", "start": "wing", "end": "plane"}
     graph.add(pd.DataFrame([fact | {"end_key": "plane.n.03"}]))
+    fact["end_key"] = "plane.n.02"
     killed_after("ASSERTS", f"import pandas; Graph().add(pandas.DataFrame([{fact}]))")
     graph.snapshot(linked=True)
     pins = graph.query("MATCH ()-[e:ASSERTS {source: 'user'}]->() RETURN e.end_key AS key")
@@ -196,7 +197,7 @@ def test_a_disk_that_really_fills_at_any_point(home, sources, tmp_path):
     (tmp_path / "small").mkdir()
     script = """
         set -e; mount -t tmpfs none small; cp -a home/. small; export WSD_HOME=$PWD/small
-        "$@" tag "A copy needs new caches." >/dev/null
+        "$@" tag "The caches are whole." >/dev/null
         used=$(du -sk small | cut -f1); size=$(du -k small/graph.lbdb | cut -f1)
         for room in 0 $((size / 2)) $((size + 16)) $((size + 300)) $((9 * size)); do
           mount -o remount,size=$((used + room))k small

@@ -61,8 +61,13 @@ class Cache:
 
     def array(self, provenance: Provenance, build: Callable[[], np.ndarray]) -> np.ndarray:
         """An array, memory-mapped."""
-        path = self.file(provenance, ".npy", lambda scratch: np.save(scratch, build()))
-        return np.asarray(np.load(path, mmap_mode="r"))
+
+        def write(path: Path) -> None:
+            values = build()
+            disk.make_folder(path.parent)  # another process may have emptied the cache meanwhile
+            np.save(path, values)
+
+        return np.asarray(np.load(self.file(provenance, ".npy", write), mmap_mode="r"))
 
     def record(
         self, provenance: Provenance, kind: type[_Value], build: Callable[[], _Value]
