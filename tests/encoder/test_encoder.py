@@ -1,3 +1,9 @@
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
 import numpy as np
 import pytest
 
@@ -55,3 +61,31 @@ def test_a_folder_with_another_model_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("WSD_ENCODER", str(tmp_path))
     with pytest.raises(SensegraphError, match=r"is not the model\.safetensors of"):
         Encoder(tmp_path, BASE)
+
+
+def test_the_hubs_refusal_is_named(tmp_path):
+    class Refusing(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_error(403)
+
+        do_GET = do_HEAD
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        hub = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HUB_CACHE": str(tmp_path),
+        }
+        program = (
+            "from sensegraph.encoder import base, spec\n"
+            "base.base_file(spec.ModelSpec.shipped().description.base, 'tokenizer.json')"
+        )
+        done = subprocess.run(
+            [sys.executable, "-c", program],
+            env=os.environ | hub,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        server.shutdown()
+    assert "from Hugging Face (status 403)" in done.stderr

@@ -37,6 +37,14 @@ def _download(base: BaseEncoder, name: str) -> Path:
         return Path(hf_hub_download(base.repository, name, revision=base.revision))
     except Exception as error:  # the hub passes on whatever its HTTP client raises
         raise SensegraphError(
-            f"Cannot download {base.repository} from Hugging Face ({type(error).__name__}). Check "
+            f"Cannot download {base.repository} from Hugging Face ({_cause(error)}). Check "
             f"the network, or set WSD_ENCODER to a folder with its {' and '.join(base.sha256)}."
         ) from None
+
+
+def _cause(error: BaseException) -> str:
+    cause = error.__cause__ or error
+    if "certificate" in str(cause).lower():
+        return "its certificate is not trusted; name its authority in SSL_CERT_FILE"
+    status = getattr(getattr(cause, "response", None), "status_code", None)
+    return f"status {status}" if status else type(cause).__name__
