@@ -110,6 +110,9 @@ def note(graph, table, pattern):
 @pytest.mark.parametrize("mentions_per_write", [1, 100_000])
 def test_what_the_user_put_on_a_document_follows_it(indexed, monkeypatch, mentions_per_write):
     monkeypatch.setattr("sensegraph.cypher.index._MENTIONS_PER_WRITE", mentions_per_write)
+    monkeypatch.setattr(
+        "sensegraph.cypher.index._DELETED_SENTENCES_PER_WRITE", mentions_per_write - 1
+    )
     monkeypatch.setattr("sensegraph.cypher.embedded_session.LONGEST_LIST", mentions_per_write - 1)
     money = "(:Sentence)-[x:MENTIONS]->(:Synset {name: 'money.n.01'})"
     note(indexed, "Document", "(x:Document {name: 'town'})")

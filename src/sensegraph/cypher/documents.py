@@ -7,7 +7,7 @@ import pandas as pd
 
 from sensegraph._util import progress
 from sensegraph._util.errors import SensegraphError
-from sensegraph.core.schema import STAMP, TABLES, UNHASHED
+from sensegraph.core.schema import STAMP, TABLES, UNHASHED, Table
 from sensegraph.cypher import losses, sync
 from sensegraph.cypher.session import Session
 from sensegraph.cypher.store import Store
@@ -69,20 +69,30 @@ def rearrange(session: Session, removed: Sequence[Document], moved: Sequence[Doc
     """Remove some documents, and save others under their new names. Readers see both at once."""
     ids = [document.id for document in removed]
     sentences = session.read_among(IN_DOCUMENT, "end", ids, OURS)["start"].tolist()
-    parts = (MENTIONS, "start"), (IN_DOCUMENT, "start"), (SENTENCE, "id")
-    for table, column, keys in [(DOCUMENT, "id", ids), *((*part, sentences) for part in parts)]:
-        annotated = f"{OURS} AND ({session.marks(table)['annotated']})"
-        losses.refuse(session, table, session.read_among(table, column, keys, annotated))
+    _refuse_annotated(session, DOCUMENT, "id", ids)
     hidden = [document._replace(current=False) for document in removed]
-    sync.apply_at_once(session, [saving(session, [*hidden, *moved])])
-    step = _SENTENCES_PER_TRANSACTION if session.dialect == "neo4j" else len(sentences) + 1
-    for at in range(0, len(sentences), step):
-        with session.atomic():
-            for table, column in parts:
-                session.delete_among(table, column, sentences[at : at + step])
+    delete_sentences(session, sentences, [*hidden, *moved])
     if ids:
         session.delete_among(DOCUMENT, "id", ids)
     tell_of_survivors(session, sentences, ids)
+
+
+def delete_sentences(session: Session, ids: list[str], documents: Sequence[Document]) -> None:
+    """This may take many transactions, so their documents are first saved, as not current."""
+    parts = (MENTIONS, "start"), (IN_DOCUMENT, "start"), (SENTENCE, "id")
+    for table, column in parts:
+        _refuse_annotated(session, table, column, ids)
+    sync.apply_at_once(session, [saving(session, documents)])
+    step = _SENTENCES_PER_TRANSACTION if session.dialect == "neo4j" else len(ids) + 1
+    for at in range(0, len(ids), step):
+        with session.atomic():
+            for table, column in parts:
+                session.delete_among(table, column, ids[at : at + step])
+
+
+def _refuse_annotated(session: Session, table: Table, column: str, keys: list[str]) -> None:
+    annotated = f"{OURS} AND ({session.marks(table)['annotated']})"
+    losses.refuse(session, table, session.read_among(table, column, keys, annotated))
 
 
 def tell_of_survivors(session: Session, sentences: Iterable[str], documents: Iterable[str]) -> None:

@@ -179,8 +179,11 @@ class EmbeddedSession(Session):
         self.deleted_from.add(table.name)
 
     def delete_among(self, table: Table, column: str, texts: list[str]) -> None:
-        super().delete_among(table, column, texts)
-        self.deleted_from.add(table.name)
+        """`delete` takes the rows in their stored order, in which Ladybug finds edges sooner."""
+        clauses, parameters = self.matching(table, column, texts)
+        ours = f"{clauses} AND x.{STAMP} IS NOT NULL RETURN {_element(table)} AS element"
+        if len(rows := self.frame(ours, **parameters)):
+            self.delete(table, rows)
 
     def _finding(self, table: Table, rows: pd.DataFrame) -> tuple[str, pa.Table]:
         """Clauses that bind `x` to each of the rows, and their parameter `rows`."""

@@ -31,6 +31,7 @@ from sensegraph.cypher.store import Store
 # A write is one transaction. It ends with a document, unless that alone has too many mentions.
 _MENTIONS_PER_WRITE = 100_000
 _MENTIONS_PER_SERVER_WRITE = 20_000
+_DELETED_SENTENCES_PER_WRITE = 10_000
 _SECONDS_PER_SAVE = 120  # the embedded store copies its file for each save
 
 
@@ -112,23 +113,14 @@ class _Writer:
         ids = {name: draft.document.id for name, draft in drafts.items()}
         places = pd.DataFrame({"start": sentences["id"], "end": sentences["document"].map(ids)})
 
-        old = [*taken.values(), *gone]
-        held = session.read_among(SENTENCE, "id", old)
-        losses.refuse(
-            session, SENTENCE, held[is_in(held["id"], gone) & sync.is_precious(SENTENCE, held)]
+        saved = [draft.document for draft in drafts.values()]
+        too_many = len(gone) > _DELETED_SENTENCES_PER_WRITE
+        changes = _replacing(
+            session, sentences, places, mentions, [*taken.values()], [] if too_many else gone
         )
-        held_mentions = session.read_among(MENTIONS, "start", old, OURS)
-        starts = held_mentions["start"].map(dict(zip(held["id"], held["offset"], strict=True)))
-        held_mentions["within"] = held_mentions["offset"].astype(float) - starts.astype(float)
-        changes = [
-            documents.saving(session, [draft.document for draft in drafts.values()]),
-            sync.replacing(session, SENTENCE, sentences, held),
-            sync.replacing(
-                session, IN_DOCUMENT, places, session.read_among(IN_DOCUMENT, "start", old, OURS)
-            ),
-            sync.replacing(session, MENTIONS, mentions, held_mentions, ["start", "end", "within"]),
-        ]
-        sync.apply_at_once(session, changes)
+        if too_many:
+            documents.delete_sentences(session, gone, [d._replace(current=False) for d in saved])
+        sync.apply_at_once(session, [documents.saving(session, saved), *changes])
         documents.tell_of_survivors(session, gone, [])
         self._sentences, self._mentions = [], []
         self._drafts = {name: each for name, each in drafts.items() if not each.document.current}
@@ -151,6 +143,30 @@ class _Writer:
                 taken[id_] = spare.popleft()
         whole = (draft for draft in self._drafts.values() if draft.document.current)
         return taken, [id_ for draft in whole for ids in draft.spare.values() for id_ in ids]
+
+
+def _replacing(
+    session: Session,
+    sentences: pd.DataFrame,
+    places: pd.DataFrame,
+    mentions: pd.DataFrame,
+    staying: list[str],
+    gone: list[str],
+) -> list[sync.Change]:
+    """What puts these rows in the place of the sentences that are `staying` or `gone`."""
+    old = [*staying, *gone]
+    held = session.read_among(SENTENCE, "id", old)
+    lost = is_in(held["id"], gone) & sync.is_precious(SENTENCE, held)
+    losses.refuse(session, SENTENCE, held[lost])
+    held_places = session.read_among(IN_DOCUMENT, "start", old, OURS)
+    held_mentions = session.read_among(MENTIONS, "start", old, OURS)
+    starts = held_mentions["start"].map(dict(zip(held["id"], held["offset"], strict=True)))
+    held_mentions["within"] = held_mentions["offset"].astype(float) - starts.astype(float)
+    return [
+        sync.replacing(session, SENTENCE, sentences, held),
+        sync.replacing(session, IN_DOCUMENT, places, held_places),
+        sync.replacing(session, MENTIONS, mentions, held_mentions, ["start", "end", "within"]),
+    ]
 
 
 def digest(text: str) -> str:

@@ -192,6 +192,11 @@ class ServerSession(Session):
             f"{_finding(table)} {unattached(table)} DELETE x",
         )
 
+    def delete_among(self, table: Table, column: str, texts: list[str]) -> None:
+        clauses, parameters = self.matching(table, column, texts)
+        ours = f"{clauses} AND x.{STAMP} IS NOT NULL"
+        self.change(f"{ours} {unattached(table)} DELETE x", **parameters)
+
 
 def _any(table: Table) -> str:
     return "()-[x]->()" if table.ends else "(x)"

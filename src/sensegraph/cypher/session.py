@@ -59,6 +59,10 @@ class Session(ABC):
         """Delete rows that have their stamps and marks, except nodes that still have an edge."""
 
     @abstractmethod
+    def delete_among(self, table: Table, column: str, texts: list[str]) -> None:
+        """The same for our rows that have one of these texts in a column."""
+
+    @abstractmethod
     def marks(self, table: Table) -> dict[str, str]:
         """Expressions on a row `x`: `element` finds it again, and `annotated` is whether the user
         has added anything to it."""
@@ -107,18 +111,11 @@ class Session(ABC):
         self, table: Table, column: str, texts: Iterable[str], where: str = "true"
     ) -> pd.DataFrame:
         """The same for the rows that have one of these texts in a column, or in its list."""
-        if not (wanted := list(set(texts))):
+        if not (wanted := list(dict.fromkeys(texts))):
             return self.read_marked(table, "false")
         clauses, parameters = self.matching(table, column, wanted)
         rows = self._select(table, self._marked(table), f"{clauses} AND {where}", parameters)
         return rows.drop_duplicates("element", ignore_index=True)
-
-    def delete_among(self, table: Table, column: str, texts: list[str]) -> None:
-        """Delete those of such rows that are ours, except nodes that still have an edge."""
-        clauses, parameters = self.matching(table, column, texts)
-        self.change(
-            f"{clauses} AND x.{STAMP} IS NOT NULL {unattached(table)} DELETE x", **parameters
-        )
 
     def _match(self, table: Table, where: str) -> str:
         return f"MATCH {self.pattern(table)} WHERE {where}"
