@@ -109,7 +109,8 @@ def note(graph, table, pattern):
 
 @pytest.mark.parametrize("mentions_per_write", [1, 100_000])
 def test_what_the_user_put_on_a_document_follows_it(indexed, monkeypatch, mentions_per_write):
-    monkeypatch.setattr("sensegraph.cypher.index._MENTIONS_PER_WRITE", mentions_per_write)
+    limits = dict.fromkeys(("ladybug", "neo4j"), (mentions_per_write, mentions_per_write))
+    monkeypatch.setattr("sensegraph.cypher.index._MENTIONS_PER_WRITE", limits)
     monkeypatch.setattr(
         "sensegraph.cypher.index._DELETED_SENTENCES_PER_WRITE", mentions_per_write - 1
     )
@@ -178,6 +179,16 @@ def test_a_kill_keeps_the_old_version_and_the_next_run_cleans_up(indexed, table,
     assert indexed.search("thing.n.01") == before
     Tagger(indexed).index([("town", "A goose.")])
     assert counts(indexed) == [3, 2, 3]
+
+
+def test_a_word_in_markup_is_found_at_its_place_in_the_source(graph, wsd, tmp_path):
+    page = "<p>The <b>goose</b> &amp; the <i>truck</i>.</p>"
+    (tmp_path / "a.html").write_text(page, "utf-16")
+    wsd("index", tmp_path / "a.html", "--encoding", "utf-16")
+    assert "1 unchanged" in wsd("index", tmp_path / "a.html")
+    assert [(hit.text, page[hit.start : hit.end]) for hit in graph.search("thing.n.01")] == [
+        ("goose", "goose"), ("truck", "truck")
+    ]  # fmt: skip
 
 
 def test_unknown_senses_and_relations_get_near_matches(shared):

@@ -28,10 +28,10 @@ from sensegraph.cypher.documents import IN_DOCUMENT, MENTIONS, OURS, SENTENCE, D
 from sensegraph.cypher.session import Session
 from sensegraph.cypher.store import Store
 
-# A write is one transaction. It ends with a document, unless that alone has too many mentions.
-_MENTIONS_PER_WRITE = 100_000
-_MENTIONS_PER_SERVER_WRITE = 20_000
-_DELETED_SENTENCES_PER_WRITE = 10_000
+# A write is one transaction, which Neo4j holds in memory. It comes after a document that brings the
+# mentions to the first number, or within one that alone has the second.
+_MENTIONS_PER_WRITE = {"ladybug": (100_000, 100_000), "neo4j": (10_000, 50_000)}
+_DELETED_SENTENCES_PER_WRITE = 5_000
 _SECONDS_PER_SAVE = 120  # the embedded store copies its file for each save
 
 
@@ -97,9 +97,8 @@ class _Writer:
             )
         draft.document = draft.document._replace(current=chunk.last)
         draft.mentions += len(tags)
-        remote = self._session.dialect == "neo4j"
-        enough = _MENTIONS_PER_SERVER_WRITE if remote else _MENTIONS_PER_WRITE
-        if len(self._mentions) >= enough if chunk.last else draft.mentions >= _MENTIONS_PER_WRITE:
+        enough, most = _MENTIONS_PER_WRITE[self._session.dialect]
+        if len(self._mentions) >= enough if chunk.last else draft.mentions >= most:
             self.write()
 
     def write(self) -> None:
