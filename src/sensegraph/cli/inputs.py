@@ -15,7 +15,9 @@ from sensegraph.loaders.files import checked, whole
 
 _TEXT_FILES = Layout("text")
 _READ_AHEAD = 64
-_PAUSE = 0.001  # seconds without a new record, after which the sender is taken to be waiting
+# Seconds without a new record, after which the sender is taken to be waiting for its answers. The
+# pause grows with the run, so that a busy machine does not cut a steady stream into small batches.
+_PAUSE_PER_RECORD, _LONGEST_PAUSE = 0.001, 0.1
 
 
 def documents(
@@ -61,12 +63,14 @@ def bursts(found: Iterator[Document]) -> Iterator[Iterator[Document]]:
 
     def burst(item: Document | Exception | None) -> Iterator[Document]:
         nonlocal ended
+        pause = 0.0
         with suppress(Empty):
             while item is not None:
                 if isinstance(item, Exception):
                     raise item
                 yield item
-                item = queue.get(timeout=_PAUSE)
+                pause = min(pause + _PAUSE_PER_RECORD, _LONGEST_PAUSE)
+                item = queue.get(timeout=pause)
             ended = True
 
     Thread(target=read, daemon=True).start()
