@@ -83,9 +83,9 @@ class Tagger:
 
         `input` may be `html`, `markdown`, `conllu` or `tokens`. Offsets count in the source.
 
-        >>> (found,) = Tagger().tag("<p>A <b>fire</b> engine", input="html")
-        >>> found.lemma, found.start, found.text
-        ('fire_engine', 8, 'fire</b> engine')
+        >>> (found,) = Tagger().tag('<p class="lead">A <b>goose</b>.', input="html")
+        >>> found.synset, found.start
+        ('goose.n.01', 21)
         """
         if not isinstance(text, str):
             raise TypeError(

@@ -1,7 +1,7 @@
 """Chen and Liu's Tables 1 and 2, and their sweep of n: how well assertions are linked."""
 
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from sensegraph._util import progress
 from sensegraph._util.errors import SensegraphError
 from sensegraph.core.assertions import TRIPLE
-from sensegraph.core.options import RESOURCES, LinkOptions
+from sensegraph.core.options import RESOURCES, LinkKeywords, LinkOptions
 from sensegraph.evaluation.reproduction.results import BASELINE, OURS, PAPER, Table
 from sensegraph.graph import Graph
 from sensegraph.linking import linker
@@ -37,8 +37,9 @@ class _Labels:
         background = open_background(snapshot, graph.store, self._cache)
         self._evidence = Evidence.of(snapshot.knowledge, user_assertions(self._table), background)
 
-    def outcomes(self, method: str = "profile", **options: Any) -> np.ndarray:
-        rows, chosen = np.arange(len(self._table)), LinkOptions(method=method, **options)
+    def outcomes(self, **options: Unpack[LinkKeywords]) -> np.ndarray:
+        options.setdefault("method", "profile")
+        rows, chosen = np.arange(len(self._table)), LinkOptions(**options)
         linked = linker.link(self._evidence, rows, chosen, self._cache)
         keys = linked["start_key"].where(self._table["side"] == "start", linked["end_key"])
         pairs = zip(keys, self._table["keys"], strict=True)
@@ -49,11 +50,13 @@ def linking_tables(graph: Graph, path: Path) -> list[Table]:
     progress.say("Tables 1 and 2: linking the labelled ends")
     labels = _Labels(graph, path)
     filters = Table("Table 1", "Accuracy of links by noise filter, on model-labelled ends")
-    first = filters.add(BASELINE, "Most frequent sense", labels.outcomes("first-sense"), 57.4)
-    filters.add(BASELINE, "Random sense", labels.outcomes("random"), 20.8)
+    first = filters.add(
+        BASELINE, "Most frequent sense", labels.outcomes(method="first-sense"), 57.4
+    )
+    filters.add(BASELINE, "Random sense", labels.outcomes(method="random"), 20.8)
     for name, published in _FILTERS.items():
         filters.add(PAPER, f"Filter {name}", labels.outcomes(filter=name), published, first)
-    filters.add(OURS, "Learned linker", labels.outcomes("learned"), against="Filter top-n")
+    filters.add(OURS, "Learned linker", labels.outcomes(method="learned"), against="Filter top-n")
 
     resources = Table("Table 2", "Accuracy of links by the resources in a profile")
     before = None

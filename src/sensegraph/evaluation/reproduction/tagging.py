@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from sensegraph._util import progress
-from sensegraph.core.options import MethodOptions, Source
+from sensegraph.core.options import MethodKeywords, MethodName, MethodOptions, Source
 from sensegraph.evaluation.comparison import Run
 from sensegraph.evaluation.reproduction.results import BASELINE, OURS, PAPER, Table
 from sensegraph.evaluation.scoring import GoldScorer
@@ -54,8 +54,10 @@ class Task7:
         self._blending()
         yield from (self._both, self._alone, self._backed_nouns, self._backed_all, self._blend)
 
-    def _run(self, **options: Any) -> np.ndarray:
-        disambiguator = self._graph.disambiguator(MethodOptions(**options))
+    def _run(
+        self, method: str = MethodName.CONTEXT, **options: Unpack[MethodKeywords]
+    ) -> np.ndarray:
+        disambiguator = self._graph.disambiguator(MethodOptions(method=method, **options))
         return self._judge.outcomes(Run.of(disambiguator, self._judge.corpus).keys)
 
     def _conceptnet_alone(self) -> np.ndarray:
@@ -114,9 +116,9 @@ class Task7:
     def _blending(self) -> None:
         table, files = self._blend, self._files
 
-        def blend(**options: Any) -> np.ndarray:
-            chosen = {"semcor": files["semcor"], "clusters": files["clusters"]} | options
-            return self._run(method="blend", **chosen)
+        def blend(**options: Unpack[MethodKeywords]) -> np.ndarray:
+            given: MethodKeywords = {"semcor": files["semcor"], "clusters": files["clusters"]}
+            return self._run(method="blend", **given | options)
 
         whole = table.add(PAPER, "All sources", blend(paper=True), 80.8, "First sense")
         for source in Source:
