@@ -164,7 +164,7 @@ def _read(doc: Doc) -> _Found:
         if _is_ours(key) and key[2] >= 0 and text[key[2] : key[3]] == tag.text:
             tags.append(_shifted(tag, key[2] - tag.start))
     tags.sort(key=attrgetter("start"))
-    particles = {each[0]: tag for tag in tags if (each := getattr(tag, "particle", None))}
+    particles = {tag.particle[0]: tag for tag in tags if tag.particle}
     found = _found[doc] = _Found(len(data), tags, particles)
     return found
 

@@ -1,6 +1,5 @@
 """Senses for raw text."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import starmap, tee
@@ -14,7 +13,8 @@ from sensegraph.building import freshness
 from sensegraph.core.chunks import DocumentChunk
 from sensegraph.core.contexts import Context
 from sensegraph.core.options import MethodKeywords, MethodName, MethodOptions
-from sensegraph.core.prose import Prose, ProseChunk
+from sensegraph.core.prose import Prose
+from sensegraph.core.sources import Sources
 from sensegraph.core.tags import Span, Tag
 from sensegraph.core.tokens import Tokens
 from sensegraph.encoder.work_batches import work_batches
@@ -190,7 +190,7 @@ class Tagger:
         ['saw', None]
         """
         chosen = [span if isinstance(span, Span) else Span(*span) for span in spans]
-        return tag_spans(self.disambiguator, self._maker, 0, text, chosen)
+        return tag_spans(self.disambiguator, self._maker, text, chosen)
 
     def explain(self, text: str, word: str) -> list["Explanation"]:
         """Why each occurrence of a word got its sense.
@@ -219,44 +219,18 @@ class Tagger:
         return index(current.store, current.lexicon, self.chunks, sources, force, made_by)
 
     def _tagged(self, documents: Documents, workers: Workers) -> Tagged:
-        """`Prose` is held until its last chunk, and its tags then go back to its source."""
-        disambiguator, sources = self.disambiguator, deque[Prose | None]()
-
-        def noted() -> Documents:
-            for name, text in documents:
-                sources.append(text if isinstance(text, Prose) else None)
-                yield name, text
-
-        def restored() -> Tagged:
-            windows, found, foreign = [], [], 0
-            for chunk, tags in self._chunks(disambiguator, noted(), workers):
-                if (prose := sources.popleft() if chunk.last else sources[0]) is None:
-                    yield chunk, tags
-                    continue
-                windows += chunk.windows
-                found += tags
-                foreign += chunk.foreign_sentences
-                if chunk.last:
-                    ask = partial(tag_spans, disambiguator, self._maker, chunk.payload)
-                    found = prose.revise(found, disambiguator.lexicon, ask)
-                    whole = ProseChunk(
-                        chunk.payload,
-                        windows=windows,
-                        last=True,
-                        foreign_sentences=foreign,
-                        prose=prose,
-                        tags=found,
-                    )
-                    yield whole, list(map(prose.in_source, found))
-                    windows, found, foreign = [], [], 0
-
-        return restored()
+        disambiguator, sources = self.disambiguator, Sources()
+        batches = work_batches(sources.noting(documents), disambiguator.model.vocabulary)
+        tagged = self._chunks(disambiguator, map(sources.with_tokens, batches), workers)
+        return sources.restored(tagged, disambiguator.lexicon)
 
     def _chunks(
-        self, disambiguator: Disambiguator, documents: Documents, workers: Workers
+        self,
+        disambiguator: Disambiguator,
+        batches: Iterable[list[DocumentChunk[Name]]],
+        workers: Workers,
     ) -> Tagged:
-        model = disambiguator.model
-        ours, theirs = tee(work_batches(documents, model.vocabulary))
+        model, (ours, theirs) = disambiguator.model, tee(batches)
         read = starmap(_counted, zip(workers.map(model.find_targets, theirs), ours, strict=True))
         ranked: Iterable[tuple[Ranking, _Found]]
         if disambiguator.method is model:

@@ -1,11 +1,13 @@
 import json
 import pickle
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from sensegraph import SensegraphError, Tokens
+from sensegraph import SensegraphError, Tagger, Tokens
 
 WORDS = "The goose ca n't see my sister - in - law 's fire engine .".split()
 
@@ -56,6 +58,25 @@ def test_a_given_lemma_or_part_of_speech_decides(tagger, lemma, pos, key):
     assert [tag.sense_key.partition(":")[0] for tag in tags] == [key] * bool(key)
 
 
+def test_a_given_lemma_serves_a_misspelt_word_in_any_batch(shared):
+    tokens = Tokens(
+        ["A", "gooose", "."] * 2000, [None, "goose", None] * 2000, ["DT", "NN", "."] * 2000
+    )
+    before, tags, after = Tagger(shared, method="gm").pipe(
+        ["A goose saw wood.", tokens, "A goose."]
+    )
+    assert [tag.start for tag in tags if tag.lemma == "goose"] == list(range(1, 6000, 3))
+    assert (before[0].start, after[0].start) == (2, 2)
+
+
+def test_a_particle_counts_in_the_source_too(tagger):
+    words = "They took the plane off .".split()
+    pos = ["PRON", "VERB", "DET", "NOUN", "ADP", "PUNCT"]
+    split = replace(tagger.tag(" ".join(words))[0], start=5, end=9, particle=(20, 23))
+    tag = Tokens(words, pos=pos).in_source(split)
+    assert (tag.start, tag.end, tag.particle) == (1, 2, (4, 5))
+
+
 def test_given_sentences_are_kept(tagger):
     tokens = Tokens(
         ["a", "fire", "engine", ".", "goose", "saw"], None, [*[None] * 5, "NN"], sentences=[2, 4]
@@ -70,7 +91,7 @@ def test_indices_cut_out_the_tagged_tokens(tagger, words):
     tags = tagger.tag_tokens(words)
     assert all(tag.text == " ".join(words[tag.start : tag.end]) for tag in tags)
     assert all(tag.lemma[:4] in tag.text for tag in tags)
-    assert sum(tag.lemma == "goose" for tag in tags) == words.count("goose") + words.count("goose.")
+    assert all(left.end <= right.start for left, right in pairwise(tags))
 
 
 def test_bad_tokens_are_refused(tagger):

@@ -38,7 +38,7 @@ def test_markup_gives_the_tags_of_its_prose(tagger, format):
     [
         ("html", "<td>fire<td>engine <code>money</code><script/> wood"),
         ("html", "fire <kbd>truck</kbd> engine<sup>1</sup> </>wood</pre>"),
-        ("markdown", "engine\r\r```\rmoney\r```\rwood"),
+        ("markdown", "The engine.\r\r```\rmoney\r```\rThe wood."),
         ("markdown", "# fire\nengine `money` <ftp://a/goose> wood"),
         ("markdown", "|fire|engine|\n|-|-|\n\n<b>a</b> <code> money\n\n- [x] wood[^a]\n\n[^a]: ."),
     ],

@@ -29,6 +29,8 @@ class DocumentChunk(Generic[_Payload]):
     windows: list[Window] = field(default_factory=list)
     last: bool = False
     foreign_sentences: int = 0  # how many the tagger passed over as not English
+    # Where the text came as tokens: each one's start, form, lemma, and universal or Penn tag.
+    tokens: list[tuple[int, str, str | None, str]] = field(default_factory=list)
 
     @property
     def start(self) -> int:

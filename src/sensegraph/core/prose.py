@@ -3,15 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from msgspec.structs import replace
 
 from sensegraph.core.chunks import DocumentChunk, Sentence
 from sensegraph.core.lexicon import Lexicon
-from sensegraph.core.tags import Span, Tag
-
-TagSpans = Callable[[str, list[Span]], list[Tag | None]]
+from sensegraph.core.tags import Tag
 
 
 class Prose(str, ABC):
@@ -24,7 +21,7 @@ class Prose(str, ABC):
         """Where a span of the prose lies in the source."""
 
     @abstractmethod
-    def revise(self, tags: list[Tag], lexicon: Lexicon, tag_spans: TagSpans) -> list[Tag]:
+    def revise(self, tags: list[Tag], lexicon: Lexicon) -> list[Tag]:
         """The model's tags, brought into line with what the source says of its words."""
 
     def sentences(self) -> list[Sentence] | None:
@@ -42,10 +39,8 @@ class Prose(str, ABC):
 def moved(tag: Tag, locate: Callable[[int, int], tuple[int, int]], text: str) -> Tag:
     """The tag with other offsets and text."""
     start, end = locate(tag.start, tag.end)
-    more: dict[str, Any] = {}
-    if particle := getattr(tag, "particle", None):
-        more["particle"] = locate(*particle)
-    return replace(tag, start=start, end=end, text=text, **more)
+    particle = tag.particle and locate(*tag.particle)
+    return replace(tag, start=start, end=end, text=text, particle=particle)
 
 
 @dataclass(kw_only=True)

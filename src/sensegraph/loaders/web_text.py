@@ -10,7 +10,7 @@ import numpy as np
 
 from sensegraph._util.errors import SensegraphError
 from sensegraph.core.lexicon import Lexicon
-from sensegraph.core.prose import Prose, TagSpans
+from sensegraph.core.prose import Prose
 from sensegraph.core.tags import Tag
 
 _DEEPEST = 10_000
@@ -54,7 +54,7 @@ class MarkedUp(Prose):
     def quote(self, tag: Tag) -> str:
         return self.source[slice(*self.locate(tag.start, tag.end))]
 
-    def revise(self, tags: list[Tag], lexicon: Lexicon, tag_spans: TagSpans) -> list[Tag]:
+    def revise(self, tags: list[Tag], lexicon: Lexicon) -> list[Tag]:
         return [t for t in tags if not self.pieces[bisect_right(self.offsets, t.start) - 1][3]]
 
 

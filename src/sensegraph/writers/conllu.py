@@ -69,8 +69,8 @@ def _senses(
         }  # fmt: skip
         if last > first:
             misc["SenseSpan"] = f"{id_of(first)}-{id_of(last)}"
-        if particle := getattr(tag, "particle", None):
-            misc["SenseParticle"] = id_of(bisect_right(ends, particle[0]))
+        if tag.particle:
+            misc["SenseParticle"] = id_of(bisect_right(ends, tag.particle[0]))
         yield first, tag, misc
 
 

@@ -14,9 +14,9 @@ from sensegraph.wsd.tag_maker import TagMaker
 
 
 def tag_spans(
-    disambiguator: Disambiguator, maker: TagMaker, name: int | str, text: str, spans: list[Span]
+    disambiguator: Disambiguator, maker: TagMaker, text: str, spans: list[Span]
 ) -> list[Tag | None]:
-    """A tag for each span of the document with this name, or None where there is no answer."""
+    """A tag for each span, or None where there is no answer."""
     model = disambiguator.model
     rows = sorted(
         (span.start, number, span.end, match.entry, match.inflected)
@@ -41,7 +41,7 @@ def tag_spans(
     else:
         context = Context(text, targets.start, targets.end, targets.entry, targets.sentence)
         (ranking,) = disambiguator.decide([context])
-    tags = maker.tags(disambiguator, [(name, 0, text)] * len(spans), targets, ranking)
+    tags = maker.tags(disambiguator, [(0, 0, text)] * len(spans), targets, ranking)
     found = dict(zip(*tags, strict=True))
     return [found.get(number) for number in range(len(spans))]
 

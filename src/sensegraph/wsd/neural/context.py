@@ -22,6 +22,7 @@ from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.spec import ModelSpec
 from sensegraph.encoder.words import Vocabulary
 from sensegraph.encoder.work_batches import work_batches
+from sensegraph.wsd.neural.given_tokens import held_to_tokens
 from sensegraph.wsd.neural.lemmas import choose_lemmas
 from sensegraph.wsd.neural.scorer import Scorer, WordVectors
 from sensegraph.wsd.neural.sense_vectors import sense_vectors
@@ -88,14 +89,12 @@ class ContextModel:
                 Targets(*[np.zeros(0, int)] * len(Targets._fields)), np.zeros(0), [0] * len(work)
             )
         batch, words, sentence = self._encode(work)
-        candidates, foreign = (
-            batch.candidates,
-            words.outputs[:, self.spec.description.outputs.foreign],
-        )
+        candidates, bonus = held_to_tokens(work, batch, self._lexicon)
+        foreign = words.outputs[:, self.spec.description.outputs.foreign]
         logits, probabilities = self.scorer.score(batch, words, candidates)
         sizes = self._lexicon.sizes[candidates.entry]
         best, certainty = choose_lemmas(
-            candidates, logits, ragged.maxima(probabilities, sizes), foreign
+            candidates, logits + bonus, ragged.maxima(probabilities, sizes), foreign
         )
         first, last, entry, _, split = (column[best] for column in candidates)
         targets = Targets(
