@@ -181,6 +181,35 @@ def test_a_kill_keeps_the_old_version_and_the_next_run_cleans_up(indexed, table,
     assert counts(indexed) == [3, 2, 3]
 
 
+@pytest.mark.parametrize("then", ["index", "move", "remove"])
+def test_a_kill_between_a_long_documents_transactions_keeps_its_old_version(
+    graph, killed_after, wsd, tmp_path, then
+):
+    (folder := tmp_path / "texts").mkdir()
+    (file := folder / "a.txt").write_text("A truck stood. The bank lends money.")
+    wsd("index", folder)
+    note(graph, "Sentence", "(x:Sentence {text: 'The bank lends money.'})")
+    before = graph.search("thing.n.01")
+    killed_after(
+        "none",
+        "from sensegraph.cypher import index\n"
+        "index._MENTIONS_PER_WRITE = {'ladybug': (1, 1), 'neo4j': (1, 1)}\n"
+        "index.documents.tell_of_survivors = lambda *_: os.kill(os.getpid(), signal.SIGKILL)\n"
+        f"Tagger().index([({str(file)!r}, 'The bank lends money. ' + 'A goose flew. ' * 3000)])",
+    )
+    assert (graph.search("thing.n.01"), graph.documents()) == (before, [str(file)])
+    if then == "remove":
+        graph.query("MATCH (s:Sentence) SET s.note = NULL", write=True)
+        wsd("index", "--remove", folder)
+        assert counts(graph) == [0, 0, 0]
+        return
+    file = file.rename(folder / "b.txt") if then == "move" else file
+    wsd("index", folder)
+    assert found(graph, "thing.n.01") == [(str(file), hit.text) for hit in before]
+    assert counts(graph)[:2] == [1, 2]
+    assert graph.query("MATCH (s:Sentence {note: 'mine'}) RETURN s.offset AS at") == [{"at": 15}]
+
+
 def test_a_word_in_markup_is_found_at_its_place_in_the_source(graph, wsd, tmp_path):
     page = "<p>The <b>goose</b> &amp; the <i>truck</i>.</p>"
     (tmp_path / "a.html").write_text(page, "utf-16")

@@ -15,7 +15,9 @@ from sensegraph.cypher.store import Store
 DOCUMENT, SENTENCE = TABLES["Document"], TABLES["Sentence"]
 IN_DOCUMENT, MENTIONS = TABLES["IN_DOCUMENT"], TABLES["MENTIONS"]
 OURS = f"x.{STAMP} IS NOT NULL"
+_PARTS = (MENTIONS, "start"), (IN_DOCUMENT, "start"), (SENTENCE, "id")
 _SENTENCES_PER_TRANSACTION = 2_000
+_BACKUP = "-backup"  # ends the ids in a copy of a document
 _LEFT = {"Sentence": "NOT EXISTS { MATCH (x)-[:IN_DOCUMENT]->() }", "Document": "NOT x.current"}
 
 
@@ -31,14 +33,44 @@ class Document(NamedTuple):
     provenance: str | None
 
 
-def read_documents(session: Session) -> list[Document]:
+def read_documents(session: Session, where: str = OURS) -> list[Document]:
     """The current ones come last."""
-    rows = session.read(DOCUMENT, where=OURS).sort_values(["current", "name"]).astype(object)
+    rows = session.read(DOCUMENT, where=where).sort_values(["current", "name"]).astype(object)
     return list(map(Document._make, rows.where(rows.notna(), None).itertuples(index=False)))
 
 
 def by_name(session: Session) -> dict[str, Document]:
-    return {document.name: document for document in read_documents(session)}
+    """A backup stands for its document."""
+    return {d.name: d._replace(id=d.id.removesuffix(_BACKUP)) for d in read_documents(session)}
+
+
+def backups(session: Session) -> dict[str, Document]:
+    """By the id of the document that each is a copy of."""
+    found = read_documents(session, f"{OURS} AND x.id ENDS WITH '{_BACKUP}'")
+    return {each.id.removesuffix(_BACKUP): each for each in found}
+
+
+def back_up(session: Session, documents: Sequence[Document]) -> None:
+    """Let copies answer searches, so that these can be rewritten in many transactions."""
+    copies = [each._replace(id=each.id + _BACKUP, provenance=None) for each in documents]
+    sync.apply_at_once(session, [saving(session, hidden(copies))])
+    sentences = _sentences_of(session, [each.id for each in documents])
+    for some in _batches(session, sentences):
+        with session.atomic():
+            for table, column in reversed(_PARTS):
+                rows = session.read_among(table, column, some, OURS)
+                ids = ["start", "end"] if table is IN_DOCUMENT else [column]
+                session.insert(table, rows.assign(**{id_: rows[id_] + _BACKUP for id_ in ids}))
+    sync.apply_at_once(session, [saving(session, [*copies, *hidden(documents)])])
+
+
+def drop_spent_backups(session: Session) -> None:
+    if spent := [each for each in backups(session).values() if not each.current]:
+        rearrange(session, spent, [])
+
+
+def hidden(documents: Iterable[Document]) -> list[Document]:
+    return [document._replace(current=False) for document in documents]
 
 
 def saving(session: Session, documents: Sequence[Document]) -> sync.Change:
@@ -67,11 +99,18 @@ def remove(store: Store, given: Iterable[object]) -> None:
 
 def rearrange(session: Session, removed: Sequence[Document], moved: Sequence[Document]) -> None:
     """Remove some documents, and save others under their new names. Readers see both at once."""
+    copies = backups(session)
+    removed = list({*removed, *(copies[each.id] for each in removed if each.id in copies)})
+    saved = hidden(removed)
+    for each in moved:
+        if (copy := copies.get(each.id)) and copy.current:
+            saved += [each._replace(id=copy.id), *hidden([each])]
+        else:
+            saved.append(each)
     ids = [document.id for document in removed]
-    sentences = session.read_among(IN_DOCUMENT, "end", ids, OURS)["start"].tolist()
+    sentences = _sentences_of(session, ids)
     _refuse_annotated(session, DOCUMENT, "id", ids)
-    hidden = [document._replace(current=False) for document in removed]
-    delete_sentences(session, sentences, [*hidden, *moved])
+    delete_sentences(session, sentences, saved)
     if ids:
         session.delete_among(DOCUMENT, "id", ids)
     tell_of_survivors(session, sentences, ids)
@@ -79,15 +118,22 @@ def rearrange(session: Session, removed: Sequence[Document], moved: Sequence[Doc
 
 def delete_sentences(session: Session, ids: list[str], documents: Sequence[Document]) -> None:
     """This may take many transactions, so their documents are first saved, as not current."""
-    parts = (MENTIONS, "start"), (IN_DOCUMENT, "start"), (SENTENCE, "id")
-    for table, column in parts:
+    for table, column in _PARTS:
         _refuse_annotated(session, table, column, ids)
     sync.apply_at_once(session, [saving(session, documents)])
-    step = _SENTENCES_PER_TRANSACTION if session.dialect == "neo4j" else len(ids) + 1
-    for at in range(0, len(ids), step):
+    for some in _batches(session, ids):
         with session.atomic():
-            for table, column in parts:
-                session.delete_among(table, column, ids[at : at + step])
+            for table, column in _PARTS:
+                session.delete_among(table, column, some)
+
+
+def _sentences_of(session: Session, ids: list[str]) -> list[str]:
+    return session.read_among(IN_DOCUMENT, "end", ids, OURS)["start"].tolist()
+
+
+def _batches(session: Session, sentences: list[str]) -> list[list[str]]:
+    step = _SENTENCES_PER_TRANSACTION if session.dialect == "neo4j" else len(sentences) + 1
+    return [sentences[at : at + step] for at in range(0, len(sentences), step)]
 
 
 def _refuse_annotated(session: Session, table: Table, column: str, keys: list[str]) -> None:

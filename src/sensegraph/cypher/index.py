@@ -17,9 +17,9 @@ import msgspec
 import pandas as pd
 
 from sensegraph._util import progress
-from sensegraph._util.cache import Provenance
 from sensegraph._util.columns import is_in
 from sensegraph._util.errors import SensegraphError
+from sensegraph._util.provenance import Provenance
 from sensegraph.core.chunks import DocumentChunk
 from sensegraph.core.lexicon import Lexicon
 from sensegraph.core.tags import Tag
@@ -66,7 +66,9 @@ class _Writer:
     """Gathers rows, and writes them in the place of those that their documents had."""
 
     def __init__(self, session: Session, lexicon: Lexicon) -> None:
+        documents.drop_spent_backups(session)
         self._session, self._held = session, documents.by_name(session)
+        self._backups = documents.backups(session)
         self._ids = dict(zip(lexicon.names, lexicon.synset_ids, strict=True))
         self._drafts: dict[str, _Draft] = {}
         self._prefix = ""
@@ -117,14 +119,27 @@ class _Writer:
         changes = _replacing(
             session, sentences, places, mentions, [*taken.values()], [] if too_many else gone
         )
+        self._back_up([each for each in saved if too_many or not each.current])
+        whole = [each.id for each in saved if each.current]
+        spent = documents.hidden(self._backups.pop(id_) for id_ in whole if id_ in self._backups)
         if too_many:
-            documents.delete_sentences(session, gone, [d._replace(current=False) for d in saved])
-        sync.apply_at_once(session, [documents.saving(session, saved), *changes])
+            documents.delete_sentences(session, gone, documents.hidden(saved))
+        sync.apply_at_once(session, [documents.saving(session, [*saved, *spent]), *changes])
+        if spent:
+            documents.drop_spent_backups(session)
         documents.tell_of_survivors(session, gone, [])
         self._sentences, self._mentions = [], []
         self._drafts = {name: each for name, each in drafts.items() if not each.document.current}
         for draft in self._drafts.values():
             draft.mentions = 0
+
+    def _back_up(self, unfinished: list[Document]) -> None:
+        """Keep their old versions in the index. The embedded store shows no part of a session."""
+        old = [self._held[each.name] for each in unfinished if each.name in self._held]
+        old = [each for each in old if each.current and each.id not in self._backups]
+        if old and self._session.dialect == "neo4j":
+            documents.back_up(self._session, old)
+            self._backups = documents.backups(self._session)
 
     def _take_over(self) -> tuple[dict[str, str], list[str]]:
         """For new sentences, the ids of old ones with their text; and the old ones that go."""
