@@ -9,6 +9,7 @@ _OEWN_SENSE = re.compile(r"o?ewn-(.+)__(\d)\.(\d\d)\.(\d\d)\.(.*)\.(\d*)")
 _OEWN_ESCAPES = {"-ap-": "'", "-sl-": "/", "-ex-": "!", "-cm-": ",", "-cl-": ":", "-pl-": "+"}
 # Only a satellite adjective's key names a head word, and some files mark where the head may stand.
 _SATELLITE = re.compile(r"%[35](:\d\d:\d\d:[^:(]+)(?:\((?:a|p|ip)\))?:")
+_NAME_LIKE = re.compile(r"%\d:|\.[nvars]\.\d+$|\d{8}-?[nvars]$|^[nvars]\d{8}$")
 _FOREIGN = {
     r"bn:\d{8}[nvar]": "a BabelNet id",
     r"o?ewn-\d{8}-[nvars]": "an Open English WordNet synset id",
@@ -17,6 +18,11 @@ _FOREIGN = {
 # A key's digit after the % as a part of speech.
 KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 EXAMPLES = "a key like bank%1:17:01::, a name like bank.n.01 or an id like 09213565-n"
+
+
+def is_sense_name(text: str) -> bool:
+    """Whether it has the look of a sense's key, name or id, and not of a word."""
+    return bool(_NAME_LIKE.search(text))
 
 
 def sense_key(text: str) -> str:

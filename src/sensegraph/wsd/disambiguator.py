@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sensegraph._util.cache import Provenance
 from sensegraph._util.home import Home
+from sensegraph._util.provenance import Provenance
 from sensegraph.core.contexts import Context, Method
 from sensegraph.core.options import GraphPart, MethodName, MethodOptions
 from sensegraph.cypher.snapshot import Snapshot

@@ -14,6 +14,7 @@ from sensegraph._util.columns import places
 from sensegraph.core.graph_arrays import GraphArrays
 from sensegraph.core.relations import OPPOSITES
 from sensegraph.core.schema import POINTERS
+from sensegraph.core.sense_names import is_sense_name
 from sensegraph.loaders.semcor import Text
 
 ASSOCIATED = "associated"  # has no direction
@@ -113,7 +114,7 @@ class Relations:
         for at, text in zip(
             np.flatnonzero(numbers < 0), distinct[numbers < 0].tolist(), strict=True
         ):
-            if "%" in text and (sense := self._lexicon.sense(text.replace(" ", "_"))) is not None:
+            if is_sense_name(text) and (sense := self._lexicon.sense(text)) is not None:
                 numbers[at] = self._as_sense[sense]
             else:
                 numbers[at] = self.phrases.setdefault(text, self.size)

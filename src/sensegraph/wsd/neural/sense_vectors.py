@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sensegraph._util.cache import Provenance
+from sensegraph._util.provenance import Provenance
 from sensegraph.core.graph_arrays import GraphArrays
 from sensegraph.core.lexicon import Lexicon
 from sensegraph.core.options import GraphPart
