@@ -2,41 +2,40 @@
 
 from __future__ import annotations
 
+import math
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import msgspec
-import numpy as np
 
 from sensegraph._util import disk
 from sensegraph._util.errors import SensegraphError
 from sensegraph._util.home import Home
 from sensegraph._util.workers import Workers
-from sensegraph.building import freshness
-from sensegraph.building.builder import GraphBuilder
 from sensegraph.core.options import LinkKeywords, LinkOptions, MethodOptions
 from sensegraph.core.schema import TABLES
-from sensegraph.core.suggestions import senses_of, synset_named
 from sensegraph.cypher.embedded import EmbeddedStore
 from sensegraph.cypher.manifest import NotReadyError
-from sensegraph.cypher.snapshot import Snapshot
 from sensegraph.cypher.store import Store
 from sensegraph.loaders.files import is_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sensegraph.building.builder import GraphBuilder
     from sensegraph.building.loading import LoadReport
     from sensegraph.cypher.facts import Fact
     from sensegraph.cypher.search import Hit
+    from sensegraph.cypher.snapshot import Snapshot
     from sensegraph.linking.relink import LinkReport
     from sensegraph.wsd.disambiguator import Disambiguator
 
-# Modules that need pandas are imported where they are used, since tagging needs none of them.
+# Modules are imported where they are used, since tagging needs no pandas, and a query no NumPy.
 
 
 class Graph:
@@ -54,7 +53,13 @@ class Graph:
     def __init__(self, *, home: str | Path | None = None, neo4j: str | None = None) -> None:
         self.home = Home.find(home)
         self.store = _open_store(self.home, neo4j or os.environ.get("WSD_NEO4J_URI"))
-        self._builder = GraphBuilder(self.store, self.home, self.home.cache)
+        self._snapshots = self.home.cache
+
+    @cached_property
+    def _builder(self) -> GraphBuilder:
+        from sensegraph.building.builder import GraphBuilder
+
+        return GraphBuilder(self.store, self.home, self._snapshots)
 
     @classmethod
     @contextmanager
@@ -63,7 +68,7 @@ class Graph:
         graph = cls.__new__(cls)  # the constructor would connect to the user's server
         with tempfile.TemporaryDirectory(prefix="sensegraph-") as folder:
             graph.home, graph.store = Home.find(), EmbeddedStore(Path(folder) / "graph.lbdb")
-            graph._builder = GraphBuilder(graph.store, graph.home, Path(folder))
+            graph._snapshots = Path(folder)
             yield graph
 
     def __enter__(self) -> Self:
@@ -84,7 +89,7 @@ class Graph:
         `wordnet` is "3.0" or a path, and `conceptnet` "4", "5.7", "none" or a path. A source that
         is left out stays as it was.
         """
-        from sensegraph.building import loading
+        from sensegraph.building import freshness, loading
 
         with self.store.writing() as session:
             report = loading.load(session, self.home.downloads, wordnet, conceptnet)
@@ -121,6 +126,8 @@ class Graph:
         >>> Graph().link(rows)[["start_synset", "end_synset"]].values.tolist()
         [['airplane.n.01', 'fly.v.01']]
         """
+        import numpy as np
+
         from sensegraph.core.assertions import TRIPLE
         from sensegraph.linking import linker
         from sensegraph.linking.background import open_background
@@ -185,7 +192,7 @@ class Graph:
 
         rows, place = user_rows(given, optional=True)
         lexicon = self.snapshot(linked=True).knowledge.lexicon
-        return check_pins(user_assertions(rows, weight=np.nan), lexicon, place)
+        return check_pins(user_assertions(rows, weight=math.nan), lexicon, place)
 
     def _revise(self, rows: pd.DataFrame, *, keep: bool) -> LinkReport:
         from sensegraph.linking.background import open_background
@@ -205,6 +212,7 @@ class Graph:
         >>> "airplane.n.01 UsedFor fly.v.01" in map(str, facts)
         True
         """
+        from sensegraph.core.suggestions import synset_named
         from sensegraph.cypher import facts
 
         synset = synset_named(self.snapshot(linked=False).knowledge.lexicon, sense)
@@ -220,6 +228,7 @@ class Graph:
         With `related`, they are mentions of what stands in that relation to the sense, each with
         the `edge` that says so.
         """
+        from sensegraph.core.suggestions import synset_named
         from sensegraph.cypher import search
 
         knowledge = self._builder.snapshots.current().knowledge
@@ -235,6 +244,8 @@ class Graph:
         >>> [sense["synset"] for sense in Graph().senses("aardvarks")]
         ['aardvark.n.01']
         """
+        from sensegraph.core.suggestions import senses_of
+
         lexicon = self._builder.snapshots.current().knowledge.lexicon
         return [
             {
@@ -279,6 +290,8 @@ class Graph:
         >>> Graph().info()["counts"]["Synset"]
         117659
         """
+        from sensegraph.building import freshness
+
         home = self.home
         info: dict[str, Any] = {"store": self.store.location, "home": str(home.root)}
         try:

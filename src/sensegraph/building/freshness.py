@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from sensegraph._util.cache import Provenance
 from sensegraph._util.errors import SensegraphError
+from sensegraph._util.provenance import Provenance
 from sensegraph.cypher.manifest import Manifest
 from sensegraph.encoder.spec import SHIPPED, ModelSpec
 

@@ -1,11 +1,12 @@
 """Commands that fill the graph and link assertions to senses."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from typer import Argument, Option
 
 from sensegraph.cli import common
+from sensegraph.core.options import LinkKeywords
 from sensegraph.writers import output
 
 if TYPE_CHECKING:
@@ -41,15 +42,19 @@ def load(
             _print_links(graph.add(path), json)
 
 
-@common.taking(common.link_options, common.worker_options)
+@common.taking(common.link_options)
 def disambiguate_conceptnet(
-    json: common.Json = False, neo4j: common.Neo4j = None, **options: Any
+    jobs: common.Jobs = None,
+    scheduler: common.Scheduler = None,
+    json: common.Json = False,
+    neo4j: common.Neo4j = None,
+    **options: Unpack[LinkKeywords],
 ) -> None:
     """Link every assertion to senses, and write the COMMONSENSE edges."""
     from sensegraph import Graph
 
     with Graph(neo4j=neo4j) as graph:
-        report = graph.disambiguate_conceptnet(**options)
+        report = graph.disambiguate_conceptnet(jobs=jobs, scheduler=scheduler, **options)
     _print_links(report, json)
 
 
@@ -58,7 +63,7 @@ def link(
     file: Annotated[Path, Argument(help="CSV or TSV with the columns relation, start and end.")],
     json: common.Json = False,
     neo4j: common.Neo4j = None,
-    **options: Any,
+    **options: Unpack[LinkKeywords],
 ) -> None:
     """Show the senses of your own assertions, without changing the graph."""
     from sensegraph import Graph

@@ -150,7 +150,3 @@ def link_options(
     ] = None,
 ) -> None:
     """The fields of `LinkOptions`."""
-
-
-def worker_options(jobs: Jobs = None, scheduler: Scheduler = None) -> None:
-    """The fields of `Workers`."""

@@ -4,14 +4,14 @@ import shlex
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from typer import Argument, Option
 
 from sensegraph._util import progress
 from sensegraph._util.errors import SensegraphError
 from sensegraph.cli import common
-from sensegraph.core.options import MethodOptions
+from sensegraph.core.options import MethodOptions, SpaceKeywords
 from sensegraph.writers import output
 
 if TYPE_CHECKING:
@@ -173,7 +173,7 @@ def similar(
     ] = None,
     json: common.Json = False,
     neo4j: common.Neo4j = None,
-    **options: Any,
+    **options: Unpack[SpaceKeywords],
 ) -> None:
     """Show the nearest concepts in AnalogySpace, and the features that it predicts."""
     from sensegraph import Graph, analogies

@@ -33,7 +33,7 @@ class Lexicon:
     entry and then by sense number, so an entry's senses, like a word's, are one range.
     """
 
-    # By synset.
+    # By synset, in order of id.
     synset_ids: list[str]
     names: list[str]
     glosses: list[str]
@@ -50,8 +50,10 @@ class Lexicon:
     irregular: dict[str, list[int]]
 
     def word(self, text: str) -> int | None:
-        place = bisect_left(self.words, text)
-        return place if self.words[place : place + 1] == [text] else None
+        return _place(self.words, text)
+
+    def synset_with_id(self, id_: str) -> int | None:
+        return _place(self.synset_ids, id_)
 
     def entry(self, lemma: str, pos: int) -> int | None:
         word = self.word(lemma.lower().replace("_", " "))
@@ -78,13 +80,13 @@ class Lexicon:
         """The synset with this sense key, NLTK name (`plane.n.01` is also `airplane.n.01`) or id
         (`09213565-n`, `n09213565`, `wn:09213565n`). An id of BabelNet's raises an error."""
         text = sense_names.sense_key(name.strip())
-        if "%" in text:
-            sense = self.sense(text)
-        elif (synset := self._by_name.get(sense_names.synset_id(text) or text)) is not None:
+        if (synset := self.synset_with_id(sense_names.synset_id(text) or text)) is not None:
             return synset
-        else:
-            sense = self._numbered(text)
-        return None if sense is None else int(self.synsets[sense])
+        sense = self.sense(text) if "%" in text else self._numbered(text)
+        synset = None if sense is None else int(self.synsets[sense])
+        if "%" in text or (synset is not None and self.names[synset] == text):
+            return synset  # most names count to their own synset, which spares building the table
+        return self._by_name.get(text, synset)
 
     def _numbered(self, name: str) -> int | None:
         """The sense that `tiny.a.01` counts to. `tiny.s.01` counts only satellite adjectives."""
@@ -98,7 +100,7 @@ class Lexicon:
 
     @cached_property
     def _by_name(self) -> dict[str, int]:
-        return {name: n for names in (self.names, self.synset_ids) for n, name in enumerate(names)}
+        return {name: synset for synset, name in enumerate(self.names)}
 
     def senses(self, entries: np.ndarray) -> np.ndarray:
         """The senses of each entry, concatenated."""
@@ -150,6 +152,11 @@ class Lexicon:
         for synset, word in zip(self.synsets[senses].tolist(), words.tolist(), strict=True):
             lemmas[synset].append(self.words[word])
         return lemmas
+
+
+def _place(ordered: list[str], text: str) -> int | None:
+    place = bisect_left(ordered, text)
+    return place if ordered[place : place + 1] == [text] else None
 
 
 def smoothing(ranks: np.ndarray) -> np.ndarray:

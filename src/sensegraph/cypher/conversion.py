@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sensegraph._util.cache import Provenance
+from sensegraph._util.provenance import Provenance
 from sensegraph.cypher.manifest import Manifest
 from sensegraph.cypher.session import Session
 

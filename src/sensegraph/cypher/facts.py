@@ -60,7 +60,9 @@ def edges_to(session: Session, synset_id: str) -> pd.DataFrame:
 
 
 def as_facts(session: Session, knowledge: GraphArrays, edges: pd.DataFrame) -> list[Fact]:
-    names = dict(zip(knowledge.lexicon.synset_ids, knowledge.lexicon.names, strict=True))
+    lexicon = knowledge.lexicon
+    synsets = {id_: lexicon.synset_with_id(id_) for id_ in {*edges["start"], *edges["end"]}}
+    names = {id_: lexicon.names[synset] for id_, synset in synsets.items() if synset is not None}
     said = assertions_by_id(session, edges["assertion"].dropna()).set_index("id")
     relations = said["relation"].where(~said["negated"], "Not" + said["relation"])
     edges = edges.assign(

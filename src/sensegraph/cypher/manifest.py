@@ -4,8 +4,8 @@ from typing import Any, Literal, Self
 
 import msgspec
 
-from sensegraph._util.cache import Provenance
 from sensegraph._util.errors import SensegraphError
+from sensegraph._util.provenance import Provenance
 from sensegraph.core.schema import FORMAT_VERSION
 
 Command = Literal["", "load", "disambiguate-conceptnet"]

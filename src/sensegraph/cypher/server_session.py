@@ -11,7 +11,6 @@ import msgspec
 import neo4j
 from neo4j import graph
 
-from sensegraph._util import progress
 from sensegraph.core.schema import NODE_ID, OWNER, STAMP, Table
 from sensegraph.cypher.manifest import Manifest
 from sensegraph.cypher.session import Session, unattached, value_of
@@ -66,14 +65,6 @@ class ServerSession(Session):
         # Not in a retried transaction: the query may hold CALL { } IN TRANSACTIONS.
         return [_plain(dict(record)) for record in self._session.run(query, parameters)]
 
-    def would_write(self, query: str, parameters: dict[str, Any]) -> bool:
-        """Read access stops changes to data, but not every administration command."""
-        words = query.split(maxsplit=1)
-        if len(words) == 2 and words[0].upper() in ("EXPLAIN", "PROFILE"):
-            query = words[1]
-        summary = self._session.run(f"EXPLAIN {query}", parameters).consume()
-        return summary.query_type != "r" and not query.lstrip().upper().startswith("SHOW")
-
     def labels(self, label: str) -> str:
         return f"{OWNER}:{label}"
 
@@ -84,22 +75,6 @@ class ServerSession(Session):
     def create_indexes(self) -> None:
         for statement in self.statement("indexes").split(";"):
             self.change(statement)
-
-    @contextmanager
-    def exclusive(self) -> Iterator[None]:
-        """Lock a node in a transaction that stays open. The server frees it if we are killed."""
-        lock = f"(lock:{OWNER} {{{NODE_ID}: 'lock'}})"
-        if not self.values(f"MATCH {lock} RETURN 1"):
-            self.change(f"MERGE {lock}")
-        transaction = self._session.begin_transaction()
-        try:
-            with progress.after_a_second(
-                "Waiting for another wsd process, which is writing to Neo4j"
-            ):
-                transaction.run(f"MATCH {lock} SET lock.held = true").consume()
-            yield
-        finally:
-            transaction.close()
 
     def _meta(self, name: str) -> str | None:
         rows = self.values(f"MATCH (meta:SensegraphMeta) RETURN meta.{name}")

@@ -6,7 +6,8 @@ from pathlib import Path
 import msgspec
 
 from sensegraph._util import arrays, disk
-from sensegraph._util.cache import Cache, Provenance
+from sensegraph._util.cache import Cache
+from sensegraph._util.provenance import Provenance
 from sensegraph.core.graph_arrays import GraphArrays
 from sensegraph.core.schema import FORMAT_VERSION
 from sensegraph.cypher.manifest import Manifest

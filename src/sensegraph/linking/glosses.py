@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from sensegraph._util.cache import Provenance
+from sensegraph._util.provenance import Provenance
 from sensegraph.core.lexicon import Lexicon
 from sensegraph.cypher import sync
 from sensegraph.cypher.session import Session

@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from sensegraph._util import progress
-from sensegraph._util.cache import Provenance
 from sensegraph._util.columns import is_in
+from sensegraph._util.provenance import Provenance
 from sensegraph._util.workers import THREADS, Workers
 from sensegraph.core.assertions import among
 from sensegraph.core.options import LinkOptions

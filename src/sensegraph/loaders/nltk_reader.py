@@ -8,8 +8,9 @@ from pathlib import Path
 import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
-from sensegraph._util.cache import Cache, Provenance
+from sensegraph._util.cache import Cache
 from sensegraph._util.home import Home
+from sensegraph._util.provenance import Provenance
 from sensegraph.loaders import downloads
 from sensegraph.loaders.wordnet import FOR_NLTK, database_files
 
