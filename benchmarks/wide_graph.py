@@ -55,8 +55,8 @@ def commands(_: Path) -> None:
     for command in (
         ["pin", *row, "goose.n.01", "fly.v.01"],
         ["forget", *row],
-        ["index", "row.tsv"],
-        ["index", "--remove", "row.tsv"],
+        ["index", "hundredth-novel"],
+        ["index", "--remove", "hundredth-novel"],
     ):
         process(*WSD, *command)
     reading()

@@ -6,7 +6,7 @@ from pathlib import Path
 from common import WSD, process
 
 BARE = [sys.executable, Path(__file__).with_name("bare.py")]
-LEXICON = ["arrays", "graph-*/revision-*"]
+LEXICON = ["arrays", "graph-*/arrays/*"]
 
 Cost = tuple[float, float]
 

@@ -46,7 +46,8 @@ def commands(data: Path) -> None:
 def methods(data: Path) -> None:
     """Their work is the sparse products and queries themselves, so only growth is shown."""
     for method in ("ppr", "blend", "extgm", "gm", "degree"):
-        command = [*WSD, "tag", "--json", "--method", method, "--semcor", data / "semcor.zip"]
+        command = [*WSD, "tag", "--json", "--method", method]
+        command += ["--semcor", data / "semcor.zip"] * (method == "blend")
         process(*command, "A warm-up.")
         for name in ("novel", "paragraph", "records.jsonl"):
             large, small = (
