@@ -51,7 +51,7 @@ def compare(plain: bool) -> None:
                     graph.personalized_pagerank(reset=reset, damping=DAMPING, weights="weight")
                 )
             scores.append(
-                method.score_spans(senses, solved[key][lexicon.synsets[senses]])
+                method.weigh(senses, solved[key][lexicon.synsets[senses]])
                 if len(senses) > 1
                 else [1]
             )

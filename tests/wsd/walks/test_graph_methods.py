@@ -38,7 +38,7 @@ def test_pagerank_matches_an_exact_walk_for_each_word(case, monkeypatch):
             restart, senses = votes @ method.restarts(context.entry), lexicon.senses(entry[None])
             ranks = graph.personalized_pagerank(reset=restart.tolist(), weights="weight")
             # igraph sends what reaches a node without edges back, which scales every rank alike.
-            exact = method.score_spans(senses, np.array(ranks)[lexicon.synsets[senses]])
+            exact = method.weigh(senses, np.array(ranks)[lexicon.synsets[senses]])
             if len(senses) > 1 and exact.max() > 1e-9:
                 assert ours / ours.sum() == pytest.approx(exact / exact.sum(), abs=2e-3)
             else:

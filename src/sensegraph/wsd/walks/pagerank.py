@@ -98,7 +98,7 @@ class PageRank:
         votes = np.repeat(rarity(lexicon, entries), lexicon.sizes[entries])
         return meanings(lexicon, entries, lexicon.prior[lexicon.senses(entries)] * votes)
 
-    def score_spans(self, senses: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+    def weigh(self, senses: np.ndarray, ranks: np.ndarray) -> np.ndarray:
         powers = self._settings.noun_power, self._settings.other_power
         return with_prior(self._lexicon, senses, ranks.clip(0), *powers)
 
@@ -113,7 +113,7 @@ class PageRank:
         if not self._plain:
             others = ranks - self._own_ranks(block, undecided)
             ranks = others * (others > _ROUNDING * ranks)
-        return self.score_spans(senses, ranks)
+        return self.weigh(senses, ranks)
 
     def _own_ranks(self, block: Block, undecided: np.ndarray) -> np.ndarray:
         """What each candidate's rank owes to its own word.
