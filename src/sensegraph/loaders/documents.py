@@ -24,22 +24,25 @@ _ENDINGS = {
     InputFormat.TEXT: ".txt .text",
     InputFormat.JSONL: ".jsonl .ndjson",
     InputFormat.JSON: ".json",
-    InputFormat.CSV: ".csv .tsv",
+    InputFormat.CSV: ".csv .tsv .tab .psv",
     InputFormat.PARQUET: ".parquet",
-    InputFormat.HTML: ".html .htm .xhtml",
-    InputFormat.MARKDOWN: ".md .markdown .mdown .mkd",
-    InputFormat.CONLLU: ".conllu",
+    InputFormat.HTML: ".html .htm .xhtml .shtml",
+    InputFormat.MARKDOWN: ".md .markdown .mdown .mkd .mdx .qmd .rmd",
+    InputFormat.CONLLU: ".conllu .conll .conllx",
 }
 _PANDOC, _SOFFICE = "pandoc -t plain", "LibreOffice's soffice --convert-to"
+_TO_CSV, _BY_PDF = f"{_SOFFICE} csv", f"{_SOFFICE} pdf, then pdftotext"
 # Formats that are not read: what each is, its endings, and a converter.
 _UNREAD = [
     ("a PDF file", ".pdf", "pdftotext"),
     ("an RTF file", ".rtf", _PANDOC),
+    ("a Jupyter notebook", ".ipynb", "jupyter nbconvert --to markdown"),
     ("an EPUB book", ".epub", _PANDOC),
     ("a Word or other office document", ".docx .odt", _PANDOC),
-    ("a Word or other office document", ".doc .docm .dotx .fodt .pages .wpd", f"{_SOFFICE} txt"),
-    ("an Excel or other office sheet", ".xls .xlsx .xlsm .xlsb .ods .numbers", f"{_SOFFICE} csv"),
-    ("an office presentation", ".ppt .pptx .pps .ppsx .odp", f"{_SOFFICE} pdf, then pdftotext"),
+    ("a Word or other office document", ".doc .docm .fodt .pages .wpd .wps", f"{_SOFFICE} txt"),
+    ("an office template", ".dotx .dotm .ott .xltx .xltm .ots .potx .otp", _BY_PDF),
+    ("an Excel or other office sheet", ".xls .xlsx .xlsm .xlsb .ods .fods .numbers", _TO_CSV),
+    ("an office presentation", ".ppt .pptx .pptm .pps .ppsx .odp .fodp .odg", _BY_PDF),
 ]
 _FORMAT_OF = {ending: format for format, each in _ENDINGS.items() for ending in each.split()}
 _REFUSED = {

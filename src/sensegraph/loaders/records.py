@@ -62,7 +62,8 @@ def parquet(file: BinaryIO, name: str, column: str, id_column: str | None) -> It
             for number, row in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
                 yield number, *_parquet_cells(row, text, id_, f"{name}, row {number}")
     except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise SensegraphError(f"{name} is not a whole Parquet file ({error}).") from None
+        advice = " If it is compressed as a whole, unpack it." * (not name.endswith(".parquet"))
+        raise SensegraphError(f"{name} is not a whole Parquet file ({error}).{advice}") from None
 
 
 def _check_size(metadata: Any, columns: set, name: str) -> None:
