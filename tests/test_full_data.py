@@ -53,6 +53,17 @@ def test_the_linker_on_the_development_set(full):
     linked = full.link(labels)
     keys = linked["start_key"].where(labels["side"] == "start", linked["end_key"])
     right = pd.Series([key in gold.split() for key, gold in zip(keys, labels["keys"], strict=True)])
-    assert right[labels["keys"] != ""].mean() >= 0.89
+    assert right[labels["keys"] != ""].mean() >= 0.91
     assert right[linked["accepted"]].mean() >= 0.92
-    assert linked["accepted"].mean() >= 0.6
+    assert linked["accepted"].mean() >= 0.68
+
+
+def test_the_typed_edges_are_true(full):
+    labels = pd.read_csv(ROOT / "training/links/truth-dev.tsv", sep="\t", keep_default_na=False)
+    edges = full.query(
+        "MATCH (a:Synset)-[e:COMMONSENSE]->(b:Synset) "
+        "RETURN a.name AS start_synset, e.relation AS relation, b.name AS end_synset"
+    )
+    true = labels.merge(pd.DataFrame(edges))["edge_is"]
+    assert true.mean() >= 0.85
+    assert true.sum() >= 0.7 * labels["edge_is"].sum()

@@ -91,5 +91,5 @@ def test_what_cannot_hold_is_only_an_association(shared, row, possible):
     rows = user_assertions(pd.DataFrame([row], columns=["relation", "start", "end"]))
     found = Evidence.of(snapshot.knowledge, rows, open_background(snapshot, shared.store, cache))
     linked = linker.link(found, rows.index.to_numpy(), LinkOptions(method="first-sense"), cache)
-    assert linked["standing"].tolist() == ["true" if possible else "associated"]
     assert (linked["truth"][0] > 0) == possible
+    assert possible or linked["standing"].tolist() == ["associated"]

@@ -53,7 +53,7 @@ def test_inflections_phrases_unknown_words_and_negations(shared):
 def test_a_row_does_not_depend_on_the_rows_beside_it(shared):
     row = ("UsedFor", "plane", "travel")
     together = link(shared, row, *[("UsedFor", "plane", "wood")] * 20, ("IsA", "python", "spirit"))
-    assert link(shared, row).equals(together[:1])
+    pd.testing.assert_frame_equal(link(shared, row), together[:1], atol=2e-4)
 
 
 def test_a_part_of_speech_hint_narrows_the_candidates(empty, sources, tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 TRIPLE = ["start_id", "relation", "end_id"]
-_LONGEST_SILENCE = 200  # so many edges in a row with none true were not read
+_LONGEST_SILENCE = 300  # so many edges in a row with none true were not read
 
 
 def read_answer(path: Path, size: int) -> np.ndarray:
@@ -43,7 +43,7 @@ def score(labels: Path, answer: Path) -> None:
 
 
 def pack(batches: Path, answers: Path, out: Path) -> None:
-    """A batch without an answer gives no verdicts. A faulty answer stops all."""
+    """Add to the table `out`. A batch without an answer adds nothing. A faulty one stops all."""
     tables, faults = [], []
     for answer in sorted(answers.glob("[0-9][0-9][0-9].txt")):
         edges = pd.read_csv(batches / f"{answer.stem}.keys", sep="\t", names=TRIPLE)
@@ -53,9 +53,10 @@ def pack(batches: Path, answers: Path, out: Path) -> None:
             faults.append(str(error))
     if faults or not tables:
         raise ValueError("\n".join(faults) or f"{answers} has no answers")
-    table = pd.concat(tables).sort_values(TRIPLE)
+    earlier = [pd.read_csv(out, sep="\t")] if out.exists() else []
+    table = pd.concat(earlier + tables).drop_duplicates(TRIPLE, keep="last").sort_values(TRIPLE)
     table.to_csv(out, sep="\t", index=False, compression={"method": "gzip", "mtime": 0})
-    print(f"{len(table):,} verdicts from {len(tables)} batches")
+    print(f"{len(table):,} verdicts, with those of {len(tables)} batches")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Write the batches of typed edges that want a verdict, the most valuable first. See edges.md."""
+"""Write the batches of typed edges that lack a verdict, the most valuable first. See edges.md."""
 
 import argparse
 import re
@@ -19,6 +19,7 @@ from sensegraph.linking.background import open_background
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.judge import cannot_hold
 from sensegraph.linking.spec import LinkerSpec
+from sensegraph.linking.verdicts import UNREAD, Triples, Verdicts
 
 MOST_BATCHES, EDGES_PER_BATCH = 170, 1_100
 START_WORDS, END_WORDS = 8, 6
@@ -165,7 +166,8 @@ def main(out: Path, check: Path | None) -> None:
     background = open_background(snapshot, graph.store, cache)
     pairs = sense_pairs(Evidence.of(snapshot.knowledge, assertions, background), cache)
     lexicon, every = snapshot.knowledge.lexicon, triples(pairs)
-    edges, printer = in_order(every), Printer(lexicon, pairs)
+    unread = Verdicts.read(lexicon).on(Triples.of(every.assign(negated=False), lexicon)) == UNREAD
+    edges, printer = in_order(every[unread]), Printer(lexicon, pairs)
     out.mkdir(parents=True, exist_ok=True)
     # Batches are about equally long to read.
     length = (1 + 1.7 * (edges["start_id"] != edges["start_id"].shift())).cumsum()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 import scorers
@@ -139,7 +140,7 @@ def main(data: Path, out: Path, keep_towers: bool) -> None:
     weights, held_out = source.fit(train, weights | usage(*source.link(weights, labels)))
 
     out.mkdir(parents=True, exist_ok=True)
-    LinkerSpec(spec.encoder, least_cut(held_out)).save(out)
+    msgspec.structs.replace(spec, min_confidence=least_cut(held_out)).save(out)
     kinds = {name: np.float16 if x.ndim == 2 else np.float32 for name, x in weights.items()}
     kinds["usage.keys"] = np.int64
     arrays = {name: np.ascontiguousarray(x, kinds[name]) for name, x in weights.items()}

@@ -56,6 +56,13 @@ ASSOCIATIONS = [RELATED, "ConceptuallyRelatedTo"]
 OPPOSITES = ["Antonym", "DistinctFrom"]
 SYMMETRIC = [*ASSOCIATIONS, *OPPOSITES, "Synonym", "SimilarTo", "SimilarSize", "LocatedNear"]
 
+# ConceptNet 4's typed relations. The linker's verdicts cover these, so its judge knows them.
+JUDGED = [
+    name
+    for name, kin in _FAMILY.items()
+    if kin != RELATED and name not in ("MannerOf", "Entails", "ObstructedBy")
+]
+
 KNOWN_RELATIONS = [*_FAMILY, *WORD_FORM_RELATIONS]
 _SPELLINGS = {
     f"{prefix}{name}".lower(): f"{prefix}{name}"

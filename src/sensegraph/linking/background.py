@@ -41,11 +41,21 @@ class Background:
 
     def cooccurrences_of(self, ends: Ends) -> sparse.csr_array:
         """The candidate sets of `ends` by those here. A set that is new here has met none."""
+        return self.cooccurrences[self._numbers(ends)]
+
+    def meetings(self, ends: Ends, starts: np.ndarray) -> np.ndarray:
+        """How many assertions join the candidates of each start and those of its end."""
+        first, second = self._numbers(ends)[
+            ends.candidate_set[np.stack([starts, ends.other(starts)])]
+        ]
+        return self.cooccurrences[first, second]
+
+    def _numbers(self, ends: Ends) -> np.ndarray:
         numbers = dict.fromkeys(ends.set_entries, 0)
         for number, entries in enumerate(map(tuple, self.set_entries)):
             if entries in numbers:
                 numbers[entries] = number
-        return self.cooccurrences[list(numbers.values())]
+        return np.array(list(numbers.values()))
 
 
 def open_background(snapshot: Snapshot, store: Store, cache: Path) -> Background:

@@ -58,7 +58,7 @@ class ConceptReader:
         words, matches = tuple(form.text for form in forms), self._morphology.whole(forms)
         if not matches and len(words) > 1 and words[0] in _ARTICLES:
             matches = self._morphology.whole(forms[1:])
-        entries = _entries([m for m in matches if m.entry % 4 == pos] or matches) if matches else ()
+        entries = _entries([m for m in matches if m.entry % 4 == pos] or matches)
         if pos < 0:
             entries += self._stems.restore(words, entries, slot, stemmed)
         if entries:
@@ -94,9 +94,9 @@ class ConceptReader:
             return ()
         matches = self._morphology.whole(forms)
         entries = _entries([match for match in matches if match.entry % 4 in parts_of_speech])
-        if restore:
-            entries += self._stems.restore(words, _entries(matches), THING, stemmed=True)
-        return _distinct(entry for entry in entries if entry % 4 in parts_of_speech)
+        if restore and (more := self._stems.restore(words, _entries(matches), THING, stemmed=True)):
+            return _distinct(entry for entry in entries + more if entry % 4 in parts_of_speech)
+        return entries
 
     def _is_attribute(self, first: str, second: str) -> bool:
         if first in TWO_FACED_WORDS or first in _QUANTIFIERS:
@@ -124,6 +124,8 @@ def _distinct(entries: Iterable[int]) -> Entries:
 
 def _entries(matches: list[Match]) -> Entries:
     """A word that WordNet lists as written means itself, but a plural may be just a plural."""
+    if not matches:
+        return ()
     if not all(match.inflected for match in matches):
         matches = [match for match in matches if not match.inflected or match.entry % 4 == NOUN]
     return _distinct(match.entry for match in matches)

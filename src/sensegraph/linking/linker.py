@@ -9,10 +9,11 @@ from sensegraph._util import ragged
 from sensegraph._util.workers import THREADS, Workers
 from sensegraph.core.options import LinkMethod, LinkOptions
 from sensegraph.core.relations import WORD_FORM_RELATIONS
-from sensegraph.linking import profiles
+from sensegraph.linking import learned, profiles, repair
 from sensegraph.linking.evidence import Evidence
 from sensegraph.linking.judge import judge
 from sensegraph.linking.spec import LinkerSpec
+from sensegraph.linking.verdicts import Verdicts, predicates
 
 PINNED = "pinned"
 _PROFILE_SHARPNESS = 30
@@ -24,22 +25,36 @@ def link(
     options: LinkOptions,
     cache: Path,
     workers: Workers = THREADS,
+    *,
+    lone_ends: bool = True,
 ) -> pd.DataFrame:
     """The given rows of the assertions, with their senses.
 
     `accepted` is about the senses alone, in a negated row too. `truth` is the chance that the row's
-    statement holds of these senses, and `standing` is what an edge may make of it.
+    statement holds of these senses, and `standing` is what an edge may make of it. Without
+    `lone_ends`, an end gets no sense if the other can have none, which spares the longest phrases.
     """
     ends, lexicon = evidence.ends, evidence.knowledge.lexicon
     table = evidence.assertions.iloc[rows].reset_index(drop=True)
     both = np.concatenate([rows, ends.other(rows)])
-    senses, confidence, exact = np.full(len(both), -1), np.zeros(len(both)), ends.exact[both]
+    shortlists, exact = repair.Shortlists.empty(len(both)), ends.exact[both]
+    senses, chances = shortlists.senses[0], shortlists.chances[0]
     pins = pd.concat([table["start_key"], table["end_key"]], ignore_index=True).dropna()
     pins = pins.map(lexicon.sense).dropna()
-    senses[pins.index], confidence[pins.index], exact[pins.index] = pins, 1, True
+    senses[pins.index], chances[pins.index], exact[pins.index] = pins, 1, True
     pinned = (senses >= 0).reshape(2, -1).all(axis=0)
-    if (open_ := (ends.candidate_set[both] > 0) & (senses < 0)).any():
-        senses[open_], confidence[open_] = _choose(evidence, both[open_], options, cache, workers)
+    linkable = (ends.candidate_set[both] > 0) | (senses >= 0)
+    if not lone_ends:
+        linkable = np.tile(linkable.reshape(2, -1).all(axis=0), 2)
+    open_ = np.flatnonzero(linkable & (senses < 0))
+    spec, verdicts, wanted = LinkerSpec.read(), Verdicts.read(lexicon), both[open_]
+    is_learned, confidence = options.method == LinkMethod.LEARNED, chances
+    if len(wanted) and is_learned:
+        shortlists.fill(open_, ends, wanted, learned.choose(evidence, wanted, cache, workers))
+        stated, gains = predicates(table), np.array(spec.sense_gains)
+        senses, chances, confidence = repair.repair(shortlists, stated, lexicon, verdicts, gains)
+    elif len(wanted):
+        senses[open_], chances[open_] = _choose(evidence, wanted, options, workers)
 
     synsets = np.where(senses < 0, -1, lexicon.synsets[senses])
     columns = {
@@ -54,10 +69,9 @@ def link(
     table["confidence"] = (table["start_confidence"] * table["end_confidence"]).round(4)
     table["method"] = np.where(pinned, PINNED, str(options.method))
 
-    learned = options.method == LinkMethod.LEARNED
-    usual = LinkerSpec.read().min_confidence if learned else 0  # only it is calibrated
+    usual = spec.min_confidence if is_learned else 0  # only it is calibrated
     cut = usual if options.min_confidence is None else options.min_confidence
-    heads = learned if options.heads is None else options.heads
+    heads = is_learned if options.heads is None else options.heads
     table["accepted"] = (
         table[["start_id", "end_id"]].notna().all(axis="columns")
         & (table["start_id"] != table["end_id"])
@@ -65,17 +79,14 @@ def link(
         & (table["confidence"] >= cut)
         & ~table["relation"].isin(WORD_FORM_RELATIONS)
     )
-    return judge(table, evidence.knowledge)
+    unjudged = table.assign(row=rows, confidence=chances.reshape(2, -1).prod(axis=0))
+    return table.join(judge(unjudged, evidence, verdicts, cache, workers))
 
 
 def _choose(
-    evidence: Evidence, wanted: np.ndarray, options: LinkOptions, cache: Path, workers: Workers
+    evidence: Evidence, wanted: np.ndarray, options: LinkOptions, workers: Workers
 ) -> tuple[np.ndarray, np.ndarray]:
-    if options.method == LinkMethod.LEARNED:
-        from sensegraph.linking import learned
-
-        choices = learned.choose(evidence, wanted, cache, workers)
-        return choices.senses, choices.confidence
+    """By one of the methods that learn nothing."""
     ends = evidence.ends
     places, sizes = ends.candidates(wanted), ends.sizes(wanted)
     if options.method == LinkMethod.RANDOM:

@@ -77,7 +77,8 @@ def link_rows(
     assertions = evidence.assertions
     own = (assertions["source"] == USER).to_numpy()
     counting = own | ~among(assertions, assertions[own])
-    return edges.typed(linker.link(evidence, np.flatnonzero(counting), options, cache, workers))
+    rows = np.flatnonzero(counting)
+    return edges.typed(linker.link(evidence, rows, options, cache, workers, lone_ends=False))
 
 
 def report(

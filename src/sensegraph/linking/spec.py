@@ -9,11 +9,19 @@ from sensegraph._util import disk
 from sensegraph.encoder.spec import SHIPPED, BaseEncoder
 
 DESCRIPTION, WEIGHTS = "linker.json", "linker.safetensors"
+JUDGE = "linker-judge.safetensors"
 
 
 class LinkerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     encoder: BaseEncoder  # it is used frozen
     min_confidence: float  # the least product of a row's two confidences that is accepted
+    # By verdict: false, probable, true and unread. What it adds to the log odds of the senses,
+    # the line from the judge's log odds to those of `truth`, and the least `truth` at which an edge
+    # keeps its relation.
+    sense_gains: list[float]
+    truth_slopes: list[float]
+    truth_biases: list[float]
+    min_truths: list[float]
 
     @classmethod
     def read(cls, folder: Path = SHIPPED) -> "LinkerSpec":

@@ -1,5 +1,7 @@
 """ConceptNet 4 stems every word, so "scissor", "clothe" and "live room" stand for longer lemmas."""
 
+from collections import defaultdict
+from functools import cache
 from itertools import product
 
 from sensegraph.core.lexicon import ADJECTIVE, ADVERB, LEXNAMES, NOUN, VERB, Lexicon
@@ -24,7 +26,10 @@ class Stems:
         self._lexicon = lexicon
         self._lemmas = {text: word for word, text in enumerate(lexicon.words)}
         self._vocabulary = frozenset(" ".join(lexicon.words).split())
-        self._spellings: dict[str, list[str]] = {}
+        self._second_words = defaultdict(set)
+        for first, second, *_ in (text.split() for text in lexicon.words if " " in text):
+            self._second_words[first].add(second)
+        self._unstem, self._followers = cache(self._find_spellings), cache(self._find_followers)
         self._latin_plurals = {  # "opus" for "opera"
             lexicon.words[entry // 4]: [form]
             for form, entries in lexicon.irregular.items()
@@ -38,6 +43,8 @@ class Stems:
         Where the source is not known to be `stemmed`, a word that fits its slot stays as it is.
         """
         if len(words) > _MOST_WORDS or (written and len(words) > 1):
+            return ()
+        if len(words) > 1 and self._followers(words[0]).isdisjoint(self._unstem(words[1])):
             return ()
         if len(words) == 1 and (len(words[0]) < 3 or words[0] in FUNCTION_WORDS):
             return ()
@@ -56,20 +63,22 @@ class Stems:
                     found.append(entry)
         return tuple(found)
 
-    def _unstem(self, stem: str) -> list[str]:
+    def _find_spellings(self, stem: str) -> list[str]:
         """The words in WordNet's lemmas that are this stem, or that a stemmer cuts to it."""
-        if stem not in self._spellings:
-            plural = "es" if stem.endswith(("s", "x", "z", "ch", "sh", "o")) else "s"
-            guesses = [stem, stem + plural, *self._latin_plurals.get(stem, ())]
-            if self._is_verb(stem) or stem not in self._lemmas:
-                roots = stem if stem.endswith(("ee", "ye")) else stem.removesuffix("e")
-                guesses += map("".join, product((roots, stem + stem[-1]), ("ing", "ed")))
-            if stem.endswith("y"):
-                guesses += [f"{stem[:-1]}ies", f"{stem[:-1]}ied"]
-            if stem.endswith("us"):  # "hawaius"
-                guesses.append(f"{stem[:-2]}i")
-            self._spellings[stem] = [word for word in guesses if word in self._vocabulary]
-        return self._spellings[stem]
+        plural = "es" if stem.endswith(("s", "x", "z", "ch", "sh", "o")) else "s"
+        guesses = [stem, stem + plural, *self._latin_plurals.get(stem, ())]
+        if self._is_verb(stem) or stem not in self._lemmas:
+            roots = stem if stem.endswith(("ee", "ye")) else stem.removesuffix("e")
+            guesses += map("".join, product((roots, stem + stem[-1]), ("ing", "ed")))
+        if stem.endswith("y"):
+            guesses += [f"{stem[:-1]}ies", f"{stem[:-1]}ied"]
+        if stem.endswith("us"):  # "hawaius"
+            guesses.append(f"{stem[:-2]}i")
+        return [word for word in guesses if word in self._vocabulary]
+
+    def _find_followers(self, stem: str) -> set[str]:
+        """The second words of the lemmas whose first word may have been cut to this stem."""
+        return set().union(*(self._second_words.get(word, ()) for word in self._unstem(stem)))
 
     def _is_verb(self, text: str) -> bool:
         return text in self._lemmas and self._lexicon.sizes[4 * self._lemmas[text] + VERB] > 0
