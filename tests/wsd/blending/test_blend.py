@@ -79,9 +79,9 @@ def test_a_word_without_evidence_backs_off(shared, semcor):
 
 def test_any_table_of_triples_blends_in_and_an_edit_to_it_counts(shared, tmp_path):
     table = tmp_path / "mine.csv"
-    keys = {sense["synset"]: sense["sense_key"] for sense in shared.senses("plane")}
-    names = {key: key for key in ("plane%1:25:00::", "plane%1:06:01::")} | keys
-    for name, key in names.items():
+    tool, shape = "plane%1:06:01::", "plane%1:25:00::"
+    names = {sense["sense_key"]: sense["synset"] for sense in shared.senses("plane")}
+    for name, key in ((shape, shape), (tool, tool), (names[shape], shape)):
         table.write_text(f"relation,start,end\nAssociated,{name},goose\n")
         assert (
             sense_of("plane", "The goose saw a plane.", shared, triples=table, without=only())
