@@ -52,10 +52,10 @@ def facts(session: Session, knowledge: GraphArrays, synset: int) -> list[Fact]:
     return as_facts(session, knowledge, _prevailing(edges, ["relation", "end"]))
 
 
-def edges_to(session: Session, synset_id: str) -> pd.DataFrame:
+def edges_to(session: Session, synset_id: str, *, turn: bool) -> pd.DataFrame:
     """The edges that lead to a synset, but for those that another contradicts and outweighs."""
     return _prevailing(
-        _edges(session, "end", [synset_id]).assign(distance=0), ["start", "relation"]
+        _edges(session, "end", [synset_id], turn).assign(distance=0), ["start", "relation"]
     )
 
 
@@ -92,15 +92,16 @@ def _ancestors(knowledge: GraphArrays, synset: int) -> dict[int, int]:
     return distances
 
 
-def _edges(session: Session, side: str, ids: list[str]) -> pd.DataFrame:
+def _edges(session: Session, side: str, ids: list[str], turn: bool = True) -> pd.DataFrame:
     """The statements and denials with one of these synsets on a side. A symmetric one is turned."""
     found = []
     for name in LINKS:
         table, other = TABLES[name], "end" if side == "start" else "start"
-        turned = session.read_among(table, other, ids, f"x.relation IN {SYMMETRIC}")
-        turned = turned.rename(columns={"start": "end", "end": "start"})
-        for edges in (session.read_among(table, side, ids), turned):
-            found.append(tidy_links(edges).assign(negated=name == "NEGATED"))
+        parts = [session.read_among(table, side, ids)]
+        if turn:
+            turned = session.read_among(table, other, ids, f"x.relation IN {SYMMETRIC}")
+            parts.append(turned.rename(columns={"start": "end", "end": "start"}))
+        found += [tidy_links(edges).assign(negated=name == "NEGATED") for edges in parts]
     return pd.concat(found, ignore_index=True).dropna(subset="relation")
 
 

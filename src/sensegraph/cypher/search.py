@@ -7,7 +7,7 @@ from msgspec import Struct
 from sensegraph._util.errors import SensegraphError
 from sensegraph._util.limits import within
 from sensegraph.core.graph_arrays import GraphArrays
-from sensegraph.core.relations import canonical_relation
+from sensegraph.core.relations import SYMMETRIC, canonical_relation
 from sensegraph.core.schema import HYPERNYMS
 from sensegraph.cypher import facts
 from sensegraph.cypher.session import Session
@@ -81,11 +81,16 @@ def _kinds_of(knowledge: GraphArrays, synset: int) -> list[int]:
 
 
 def _related(session: Session, knowledge: GraphArrays, synset: int, relation: str) -> pd.DataFrame:
-    edges = facts.edges_to(session, knowledge.lexicon.synset_ids[synset])
-    relations = edges["relation"].where(~edges["negated"], "Not" + edges["relation"])
-    if not (relations == relation).any():
+    id_ = knowledge.lexicon.synset_ids[synset]
+    edges = facts.edges_to(session, id_, turn=relation.removeprefix("Not") in SYMMETRIC)
+    if not len(edges := edges[_relations(edges) == relation]):
+        others = sorted(set(_relations(facts.edges_to(session, id_, turn=True))))
         raise SensegraphError(
             f"Nothing is {relation} {knowledge.lexicon.names[synset]}. "
-            f"Relations that lead to it: {', '.join(sorted(set(relations))) or 'none'}."
+            f"Relations that lead to it: {', '.join(others) or 'none'}."
         )
-    return edges[relations == relation]
+    return edges
+
+
+def _relations(edges: pd.DataFrame) -> pd.Series:
+    return edges["relation"].where(~edges["negated"], "Not" + edges["relation"])
