@@ -224,7 +224,7 @@ def test_unknown_senses_and_relations_get_near_matches(shared):
     for sense, related, hint in [
         ("bank.n.09", None, "bank.n.01, bank.n.02"),
         ("vehicel.n.01", None, "Did you mean: vehicle"),
-        ("fly.v.01", "PartOf", "CapableOf, UsedFor"),
+        ("fly.v.01", "PartOf", "lead to it: .*UsedFor"),
     ]:
         with pytest.raises(SensegraphError, match=hint):
             shared.search(sense, related=related)
