@@ -1,7 +1,7 @@
 """ConceptNet 4 stems every word, so "scissor", "clothe" and "live room" stand for longer lemmas."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 
 from sensegraph.core.lexicon import ADJECTIVE, ADVERB, LEXNAMES, NOUN, VERB, Lexicon
@@ -24,11 +24,6 @@ _DEEDS = frozenset(
 class Stems:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._lemmas = {text: word for word, text in enumerate(lexicon.words)}
-        self._vocabulary = frozenset(" ".join(lexicon.words).split())
-        self._second_words = defaultdict(set)
-        for first, second, *_ in (text.split() for text in lexicon.words if " " in text):
-            self._second_words[first].add(second)
         self._unstem, self._followers = cache(self._find_spellings), cache(self._find_followers)
         self._latin_plurals = {  # "opus" for "opera"
             lexicon.words[entry // 4]: [form]
@@ -36,6 +31,18 @@ class Stems:
             for entry in entries
             if entry % 4 == NOUN and form.endswith("a")
         }
+
+    # Only phrases need these two, which are slow to build.
+    @cached_property
+    def _vocabulary(self) -> frozenset[str]:
+        return frozenset(" ".join(self._lexicon.words).split())
+
+    @cached_property
+    def _second_words(self) -> dict[str, set[str]]:
+        following = defaultdict(set)
+        for first, second, *_ in (text.split() for text in self._lexicon.words if " " in text):
+            following[first].add(second)
+        return following
 
     def restore(self, words: Words, written: Entries, slot: str, stemmed: bool) -> Entries:
         """The likely lemmas that were cut to `words`, which spell the entries `written`.
@@ -51,8 +58,8 @@ class Stems:
         if written and not stemmed and (slot != THING or any(e % 4 == NOUN for e in written)):
             return ()
         found = []
-        for spelling in product(*map(self._unstem, words)):
-            if (word := self._lemmas.get(" ".join(spelling))) is None:
+        for spelling in product(*map(self._unstem if len(words) > 1 else self._guesses, words)):
+            if (word := self._lexicon.word(" ".join(spelling))) is None:
                 continue
             for entry in range(4 * word, 4 * word + 4):
                 if self._lexicon.sizes[entry] and (
@@ -65,23 +72,27 @@ class Stems:
 
     def _find_spellings(self, stem: str) -> list[str]:
         """The words in WordNet's lemmas that are this stem, or that a stemmer cuts to it."""
+        return [word for word in self._guesses(stem) if word in self._vocabulary]
+
+    def _guesses(self, stem: str) -> list[str]:
         plural = "es" if stem.endswith(("s", "x", "z", "ch", "sh", "o")) else "s"
         guesses = [stem, stem + plural, *self._latin_plurals.get(stem, ())]
-        if self._is_verb(stem) or stem not in self._lemmas:
+        if self._is_verb(stem) or self._lexicon.word(stem) is None:
             roots = stem if stem.endswith(("ee", "ye")) else stem.removesuffix("e")
             guesses += map("".join, product((roots, stem + stem[-1]), ("ing", "ed")))
         if stem.endswith("y"):
             guesses += [f"{stem[:-1]}ies", f"{stem[:-1]}ied"]
         if stem.endswith("us"):  # "hawaius"
             guesses.append(f"{stem[:-2]}i")
-        return [word for word in guesses if word in self._vocabulary]
+        return guesses
 
     def _find_followers(self, stem: str) -> set[str]:
         """The second words of the lemmas whose first word may have been cut to this stem."""
         return set().union(*(self._second_words.get(word, ()) for word in self._unstem(stem)))
 
     def _is_verb(self, text: str) -> bool:
-        return text in self._lemmas and self._lexicon.sizes[4 * self._lemmas[text] + VERB] > 0
+        word = self._lexicon.word(text)
+        return word is not None and self._lexicon.sizes[4 * word + VERB] > 0
 
     def _phrase_fits(self, entry: int, stem: str, first_word: str, slot: str) -> bool:
         """As an action, "ride horse" is not the noun "riding horse"."""
