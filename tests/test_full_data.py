@@ -11,10 +11,19 @@ from sensegraph import Tagger
 ROOT = Path(__file__).parents[1]
 CASES = [
     json.loads(line)
-    for line in (ROOT / "tests/data/user-cases.jsonl").read_text("utf-8").splitlines()
+    for name in ("user-cases", "real-world")
+    for line in (ROOT / f"tests/data/{name}.jsonl").read_text("utf-8").splitlines()
 ]
 
-STILL_WRONG = {"same-word-twice-3": "the laptop draws both mice to the device"}
+STILL_WRONG = {
+    "same-word-twice-3": "the laptop draws both mice to the device",
+    "irregular-homograph-1": "the carpenter draws the first 'saw' to sawing",
+    "multiword-inflected-1": "the compound is read word by word",
+    "split-verb-5": "the split verb is missed",
+    **dict.fromkeys(["name-13", "acronym-1", "acronym-5"], "a name or acronym gets a sense"),
+    **{f"missing-sense-{n}": "a new meaning gets an old sense" for n in (1, 3, 5, 7, 11)},
+    **dict.fromkeys(["domain-3", "domain-11"], "a commoner sense wins"),
+}
 
 
 @pytest.fixture(scope="module")

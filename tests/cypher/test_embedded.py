@@ -74,7 +74,9 @@ def test_removed_and_replaced_text_leaves_the_file(home, sources, seed, monkeypa
         if name in graph.documents() and rng.random() < 0.5:
             graph.remove_documents([name])
         else:
-            held[name] = [f"A goose hid {n} of {secret}." for n in range(rng.choice([1, 30, 300]))]
+            held[name] = [
+                f"The wild goose laid egg {n} of {secret}." for n in range(rng.choice([1, 30, 300]))
+            ]
             tagger.index([(name, "\n\n".join(held[name]))])
         stored = graph.home.graph.read_bytes()
         assert [each for each in gone if each.encode() in stored] == []

@@ -119,7 +119,7 @@ def test_what_the_user_put_on_a_document_follows_it(indexed, monkeypatch, mentio
     note(indexed, "Document", "(x:Document {name: 'town'})")
     note(indexed, "Sentence", "(x:Sentence {text: 'The bank lends money.'})")
     note(indexed, "MENTIONS", money)
-    indexed.query(f"MATCH {money} SET x.probability = 0.125", write=True)
+    indexed.query(f"MATCH {money} SET x.key = 'mine'", write=True)
     indexed.query(
         "MATCH (d:Document {name: 'town'}) CREATE (:Sentence {id: 'mine'})-[:IN_DOCUMENT]->(d)",
         write=True,
@@ -129,8 +129,8 @@ def test_what_the_user_put_on_a_document_follows_it(indexed, monkeypatch, mentio
     assert indexed.query(
         "MATCH (:Sentence {id: 'mine'})-[:IN_DOCUMENT]->(d:Document)<-[:IN_DOCUMENT]-(s:Sentence), "
         "(s)-[m:MENTIONS]->(:Synset {name: 'money.n.01'}) "
-        "RETURN d.current AND d.note = s.note AND s.note = m.note AS kept, m.probability AS p"
-    ) == [{"kept": True, "p": 0.125}]
+        "RETURN d.current AND d.note = s.note AND s.note = m.note AS kept, m.key AS edited"
+    ) == [{"kept": True, "edited": "mine"}]
     (hit,) = indexed.search("money.n.01")
     assert (hit.start, hit.text) == (text.index("money"), "money")
     assert (len(found(indexed, "goose.n.01")), found(indexed, "truck.n.01")) == (3000, [])

@@ -63,6 +63,7 @@ def test_marks_clitics_and_addresses_are_words_of_their_own():
         ("took it, off", {("took", "take", "v")}),
         ("took it. Off", {("took", "take", "v")}),
         ("fire_engine", {("fire_engine", "fire engine", "n")}),
+        ("fire-engine", {("fire-engine", "fire engine", "n")}),
         ("saw n't", set()),
         ("St. Louis", {("St. Louis", "st. louis", "n")}),
     ],

@@ -40,7 +40,10 @@ def test_markup_gives_the_tags_of_its_prose(tagger, format):
         ("html", "fire <kbd>truck</kbd> engine<sup>1</sup> </>wood</pre>"),
         ("markdown", "The engine.\r\r```\rmoney\r```\rThe wood."),
         ("markdown", "# fire\nengine `money` <ftp://a/goose> wood"),
-        ("markdown", "|fire|engine|\n|-|-|\n\n<b>a</b> <code> money\n\n- [x] wood[^a]\n\n[^a]: ."),
+        (
+            "markdown",
+            "|fire|engine roared|\n|-|-|\n\n<b>a</b> <code> money\n\n- [x] wood[^a]\n\n[^a]: .",
+        ),
     ],
 )
 def test_blocks_and_code_part_words_and_code_has_no_tags(tagger, format, source):

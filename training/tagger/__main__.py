@@ -24,6 +24,7 @@ def arguments() -> argparse.Namespace:
     start.add_argument("--start", help="go on from this model's weights")
     start.add_argument("--base", metavar="REPOSITORY@REVISION", help="default: the shipped model's")
     add("--steps", type=int, default=4000, help="of fine-tuning")
+    add("--start-share", type=float, default=0.15, help="of --start's weights in the result")
     add(
         "--without",
         action="append",
@@ -52,6 +53,8 @@ def main(options: argparse.Namespace) -> None:
         school = distilling.School(model, material, work)
         school.distil(options.teacher, options.distil, options.distil_steps)
 
+    if options.start:  # the average keeps more of what the start knew
+        model.move_toward(start.weights, options.start_share)
     spec = ModelSpec(options.out, msgspec.structs.replace(description, fit=model.fit.item()))
     model.save(spec.weights)
     prototypes.add_prototypes(spec, material)

@@ -22,8 +22,8 @@ from training.tagger.material import Material
 from training.tagger.sources import Labelled
 
 # How much each held-out set counts. The written sentences stand for rare senses.
-SENSE_SHARES = {"semcor": 1.0, "modern": 0.6, "written": 0.1}
-LEMMA_SHARES = {"semcor": 1.0, "modern": 1.5}
+SENSE_SHARES = {"semcor": 1.0, "modern": 0.6, "written": 0.25}
+LEMMA_SHARES = {"semcor": 1.0, "modern": 4.0}
 
 
 class Choices(NamedTuple):

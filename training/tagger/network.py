@@ -113,7 +113,7 @@ class Model:
             self.words.weights | {"fit": self.fit} | self._first_weights(material.glosses)
         )
         if start:
-            self._load(start)
+            self.move_toward(start, 1.0)
         glosses = centred(material.glosses, self.weights["gloss.centre"].numpy())
         means = neighbour_means(material.knowledge, description.neighbour_shrinkage)
         self._glosses = torch.tensor(glosses).half()
@@ -144,13 +144,14 @@ class Model:
         return {name: value.contiguous().clone() for name, value in weights.items()}
 
     @torch.no_grad()
-    def _load(self, path: Path) -> None:
+    def move_toward(self, path: Path, share: float) -> None:
+        """Give a saved model's weights this share."""
         saved = {name: value.float() for name, value in load_file(path).items()}
         for name in [name for name in saved if name.endswith(".scale")]:
             saved[name.removesuffix("scale") + "weight"] *= saved.pop(name)[:, None]
         saved["cases"] = saved.pop(CASES) - self.weights[CASES][0]
         for name in saved.keys() & self.weights.keys():
-            self.weights[name][: len(saved[name])] = saved[name]
+            self.weights[name][: len(saved[name])].lerp_(saved[name], share)
 
     def save(self, path: Path) -> None:
         """Letter cases take the place of token types. The word embeddings stay the base's."""

@@ -85,6 +85,7 @@ class Batch:
         longer = np.array(self._multiwords() + self._split_verbs(), np.int64).reshape(-1, 5)
         rows = np.concatenate([singles, longer])
         rows = rows[self._in_prose(rows[:, 0], rows[:, 1])]
+        rows = rows[~self._inside_a_word(rows[:, 0], rows[:, 1])]
         return LemmaCandidates(*rows[np.argsort(rows[:, 0], kind="stable")].T)
 
     def _in_prose(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:
@@ -100,6 +101,14 @@ class Batch:
                 if high - low > 1 and self.hyphen[low : high - 1].all():
                     whole[low] = high - 1
         return ~(code[first] | code[last]) | (whole[first] == last)
+
+    def _inside_a_word(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """Which candidates are only part of a hyphenated word that WordNet has whole."""
+        opens = np.append(True, (self.hyphen[:-1] == 0) | (np.diff(self.window) > 0))
+        written = np.cumsum(opens)
+        within = written[first] == written[last]
+        whole = within & opens[first] & (self.hyphen[last] == 0)
+        return within & ~whole & np.isin(written[first], written[first[whole]])
 
     def _split_verbs(self) -> list[tuple[int, ...]]:
         morphology, rows = self._vocabulary.morphology, list[tuple[int, ...]]()

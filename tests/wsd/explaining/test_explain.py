@@ -45,9 +45,11 @@ def test_many_occurrences_are_explained_as_one_is(graph, monkeypatch):
     tagger, window = Tagger(graph), TEXT + " a" * 115 + ".\n\n"
     (alone,) = tagger.explain(window, "plane")
     monkeypatch.setattr("sensegraph.wsd.explaining.routes.LONGEST_LIST", 1)
-    assert [(each.evidence, each.paths) for each in tagger.explain(window * 3, "plane")] == [
-        (alone.evidence, alone.paths)
-    ] * 3
+    first, *others = tagger.explain(window * 3, "plane")
+    assert [(each.evidence, each.paths) for each in others] == [(first.evidence, first.paths)] * 2
+    # The other two occurrences add to each effect.
+    assert [each.edge for each in first.evidence] == [each.edge for each in alone.evidence]
+    assert first.paths == alone.paths
 
 
 def test_the_word_that_decides_is_the_one_that_moved_it_most(shared):

@@ -12,18 +12,19 @@ def choose_lemmas(
     """The candidates to tag, which do not overlap, and the chance that each is right.
 
     `logits` are log odds against having no sense, and `tops` each candidate's best sense's share.
-    A word stays bare if that is likelier than any one sense. `foreign` has each word's log odds of
+    The likeliest of all a word's senses wins, or having none. `foreign` has each word's log odds of
     standing in a sentence that is not English.
     """
     first, last = candidates.first, candidates.last
     starts, lengths = np.unique(first, return_counts=True)
     odds = ragged.logsumexp(logits, lengths)
     shares = np.exp(logits - np.logaddexp(odds, 0).repeat(lengths))
-    has_sense = (ragged.maxima(logits + np.log(tops), lengths) > 0) & (foreign[starts] <= 0)
+    best_senses = logits + np.log(tops)
+    has_sense = (ragged.maxima(best_senses, lengths) > 0) & (foreign[starts] <= 0)
 
     # The likeliest multiwords take their words first. The other words then stand alone.
     best, taken, longer = (
-        ragged.argmax(logits, lengths)[has_sense],
+        ragged.argmax(best_senses, lengths)[has_sense],
         np.zeros(len(foreign), bool),
         [],
     )
@@ -33,7 +34,7 @@ def choose_lemmas(
         if not taken[words := [first[at], *range(second[at], last[at] + 1)]].any():
             taken[words] = True
             longer.append(at)
-    best = ragged.argmax(np.where(last > first, -np.inf, logits), lengths)[has_sense]
+    best = ragged.argmax(np.where(last > first, -np.inf, best_senses), lengths)[has_sense]
     best = np.union1d(best[(last == first)[best] & ~taken[first[best]]], np.array(longer, int))
 
     counts = last + 1 - second

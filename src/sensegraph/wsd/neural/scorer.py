@@ -7,6 +7,7 @@ import numpy as np
 
 from sensegraph._util import ragged
 from sensegraph.core.graph_arrays import GraphArrays
+from sensegraph.core.lexicon import NOUN
 from sensegraph.encoder.batch import Batch, LemmaCandidates
 from sensegraph.encoder.runtime import Encoder
 from sensegraph.encoder.spec import ModelSpec
@@ -91,14 +92,21 @@ class Scorer:
 
         traits = model.lemma_traits(batch, candidates, self._proper)
         fit = ragged.logsumexp(of_senses["word"] + of_senses["prior"], sizes)
+        counts = np.log1p(lexicon.entry_counts[candidates.entry])
+        multiword = (candidates.last > candidates.first) & (candidates.split == 0)
         of_lemmas = {
             "model": (spans.outputs[:, layout.traits] * traits).sum(axis=1)
-            + spans.outputs[:, layout.count] * np.log1p(lexicon.entry_counts[candidates.entry])
+            + spans.outputs[:, layout.count] * counts
             + self._description.fit * fit,
             "bias": np.ones(len(sizes)),
             "capitalised": batch.case[candidates.first] != LOWER,
             "inflected": candidates.inflected,
-            "multiword": (candidates.last > candidates.first) & (candidates.split == 0),
+            "multiword": multiword,
+            "compound": multiword & (candidates.entry % 4 == NOUN),
+            "hyphenated": multiword & (batch.hyphen[candidates.first] > 0),
+            "long": multiword & (candidates.last > candidates.first + 1),
+            "count": counts,
+            "fit": fit,
             "split": candidates.split,
         }
         return of_lemmas, of_senses
